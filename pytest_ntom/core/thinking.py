@@ -3,12 +3,13 @@
 import re
 
 # Makers differ in their brackets and prefixes (`<seed:think>`), but hardly in their words.
-_NAME = r"(?:\w{1,20}:)?(?:think|thinking|thoughts?|reasoning|reflection|scratchpad)"
+_WORD = r"(?:think|thinking|thoughts?|reasoning|reflection|scratchpad)"
+_NAME = rf"(?:\w{{1,20}}:|[a-z]{{1,20}}_)?{_WORD}"
 _TAGS = (
-    (f"<{_NAME}>", f"</{_NAME}>"),
-    (r"\[think\]", r"\[/think\]|\[begin final response\]"),
+    (r"\[think(?:ing)?\]", r"\[/think(?:ing)?\]|\[begin final response\]"),
     ("◁think▷", "◁/think▷"),
-    (rf"<\|(?:begin_of|start)_{_NAME}\|>", rf"<\|end_(?:of_)?{_NAME}\|>"),
+    (f"<{_NAME}>", f"</{_NAME}>"),
+    (rf"<\|(?:begin_of|start)_{_WORD}\|>", rf"<\|(?:end_of_|end_|/){_WORD}\|>"),
     (r"<\|inner_prefix\|>", r"<\|inner_suffix\|>"),
     (r"<\|channel>(?:thought)?", r"<channel\|>"),  # Gemma
 )

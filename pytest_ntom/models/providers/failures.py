@@ -60,22 +60,24 @@ class FailedRequest(Exception):
 
 _LONGEST_ERROR = 4000
 _QUOTED_REQUEST = re.compile(r"""["'](flagged_)?input\\?["']: .*""")
-_RETRY_IN = re.compile(r"(?:retry|try again)(?: in|delay\W*) ?(\d+(?:\.\d+)?) ?(ms|s)", re.I)
+_RETRY_IN = re.compile(r"(?:retry|try again)(?: in| after|delay\W*) ?(\d+(?:\.\d+)?) ?(ms|s)", re.I)
 _QUOTA = (
     r"insufficient[ _](quota|credit|balance|funds)|exceeded your current quota|billing_"
-    r"|credit balance|(out of|no|more|enough) credits|(usage|spend(ing)?|budget) limit"
+    r"|(credit|account) balance|(out of|no|more|enough) credit|(usage|spend(ing)?|budget) limit"
 )
-_BRIEF_LIMIT = r"per[ _-]?(min|sec)|\b[rt]pm\b|retry in|retrydelay|try again in"
+_BRIEF_LIMIT = r"(per[ _-]?|/)(min|sec)|\bminute\b|\b[rt]pm\b|retry( in| after|delay)|again in"
 _DAILY_QUOTA = r"quota.*per ?day"
 _BAD_KEY = (
     r"(invalid|incorrect|missing|expired|wrong)[ _-](x-)?api[ _-]?key|authentication_error"
     r"|api[ _-]?key[ _](is |has |was )?(not valid|invalid|expired|not found|missing)"
 )
+_CREDENTIALS = r"api[ _-]?key|authenticat|authorization|credential"
 _ACCOUNT = r"\bkey\b|permission|account|organi[sz]ation|project|country|region"
 _FILTER = (
     r"content[ _-]?(filter|policy|management|exists risk)|invalid_prompt|moderation|flagged"
     r"|safety (system|filter|polic|reason)|prohibited[ _]content|guardrail|data_?inspection"
-    r"|(inappropriate|sensitive|unsafe) content|ResponsibleAI"
+    r"|(inappropriate|sensitive|unsafe) content|ResponsibleAI|censor|敏感"
+    r"|violat.{0,30}(polic|guideline)|(prompt|input|content)\b.{0,40}\bblocked"
 )
 _NOT_THE_FILTERS_VERDICT = r"unavailable|timed out|(unknown|unrecognized|unsupported) \w"
 _OTHER_API = (
@@ -100,8 +102,8 @@ def read_failure(
     """The failure in a response that holds no reply, whichever of the usual shapes it has."""
     error = _find_error(text)
     if status < 300:  # A gateway that has sent its 200 already puts the real status inside.
-        inner = str(error.get("code"))
-        status = int(inner) if re.fullmatch("[45][0-9][0-9]", inner) else 200
+        codes = (str(error.get(name)) for name in ("code", "status", "status_code"))
+        status = next((int(code) for code in codes if re.fullmatch("[45][0-9][0-9]", code)), 200)
     message = _plain(error.get("message") or "no usable reply", redact)
     details = _plain({name: error[name] for name in error if name != "message"}, redact)
     # An error that quotes the request holds every parameter's name, and any word of a story.
@@ -119,6 +121,8 @@ def _find_error(text: str) -> dict[str, Any]:
         body = body[0]
     match body:
         case {"error": error} | {"detail": error} | {"choices": [{"error": error}, *_]} if error:
+            body = error
+        case {"base_resp": {"status_msg": error}}:  # MiniMax
             body = error
         case {"choices": _} | {"candidates": _} | {"content": _} | {"output": _}:
             body = {}  # What a model wrote is never read as the server's complaint.
@@ -149,6 +153,7 @@ def _cause(status: int, said: str) -> Cause:
         (Cause.TOO_LONG, refusal and says(_TOO_LONG)),
         (Cause.OTHER_API, status in (400, 404, 405, 422) and says(_OTHER_API)),
         (Cause.UNKNOWN_MODEL, says(_NO_MODEL)),
+        (Cause.BAD_KEY, status == 400 and says(_CREDENTIALS)),
         (Cause.TOO_LONG, status == 200 and says("context_length_exceeded")),
         (Cause.FILTERED, status == 200 and says("content_filter|invalid_prompt")),
         (Cause.FORBIDDEN, status == 403),
