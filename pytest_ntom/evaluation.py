@@ -19,7 +19,7 @@ from pytest_ntom.models.backend import RemoteBackend
 from pytest_ntom.report.publishing import publish
 from pytest_ntom.result import Result
 from pytest_ntom.runs.floors import parse_floor
-from pytest_ntom.runs.folders import withdraw_verdict, would_overwrite
+from pytest_ntom.runs.folders import withdraw_verdict
 from pytest_ntom.runs.plan import Plan, find_models_file, split_specs
 from pytest_ntom.runs.recording import Entry
 from pytest_ntom.runs.session import Session
@@ -88,10 +88,8 @@ def _plan(models: Iterable[object], settings: Settings | None, options: Options)
     for name in given.keys() - Options.__annotations__.keys():
         raise TypeError(unknown("keyword", name, Options.__annotations__))
     paths = {n: Path(p) for n in ("cache", "report", "baseline", "models") if (p := given.get(n))}
-    if "report" in paths and not (
-        "baseline" in paths and would_overwrite(paths["report"], paths["baseline"])
-    ):
-        withdraw_verdict(paths["report"])
+    if "report" in paths:
+        withdraw_verdict(paths["report"], paths.get("baseline"))
     settings = settings or Settings()
     if riddles := tuple(map(str, _names(given.get("riddles", ())))):
         settings = replace(settings, riddles=riddles)

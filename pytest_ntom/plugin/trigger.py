@@ -25,13 +25,13 @@ def withdraw_earlier_verdict(config: pytest.Config, given: object) -> None:
             else None
         )
 
-    if not only_looking(given) and (report := path("ntom_report")):
-        from pytest_ntom.runs.folders import withdraw_verdict, would_overwrite
+    if only_looking(given):
+        return
+    if report := path("ntom_report"):
+        from pytest_ntom.runs.folders import withdraw_verdict
 
-        baseline = path("ntom_baseline")
-        if not (baseline and would_overwrite(report, baseline)):
-            withdraw_verdict(report)
-    if not only_looking(given) and (junit := junit_file(config, given)):
+        withdraw_verdict(report, path("ntom_baseline"))
+    if junit := junit_file(config, given):
         with suppress(OSError):  # pytest replaces the file only at the end of a run.
             if f'<testcase classname="{NAME}" name="gate'.encode() in junit.read_bytes():
                 junit.unlink()

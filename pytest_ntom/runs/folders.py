@@ -41,8 +41,10 @@ def would_overwrite(report: Path, baseline: Path, *, several: bool = False) -> b
     )
 
 
-def withdraw_verdict(folder: Path) -> None:
+def withdraw_verdict(folder: Path, baseline: Path | None = None) -> None:
     """Keeps an earlier run's answers, but not a verdict that could pass for the coming run's."""
+    if baseline and would_overwrite(folder, baseline):  # That run is about to be refused.
+        return
     for each in (folder, *study_folders(folder).values()):
         with suppress(OSError, ValueError, LookupError, TypeError):
             stored = json.loads((each / RUN).read_bytes())

@@ -31,7 +31,6 @@ class ApiModel(RemoteBackend):
         self.info = ModelInfo(
             spec=target.spec, backend=target.provider.name, endpoint=address, remote=True
         )
-        self.look_ahead = 8 * limits.concurrency  # One slow reply must not idle the rest.
         self._target = target
         self._endpoint = target.endpoint
         self._limits = limits
