@@ -9,6 +9,7 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
@@ -20,6 +21,7 @@ from pytest_ntom.core.limits import Limits
 from pytest_ntom.core.requests import Conversation, T
 from pytest_ntom.core.run import Run
 from pytest_ntom.core.settings import Settings
+from pytest_ntom.core.validation import validated
 from pytest_ntom.kinds.gating import Floor, GateResult, PairedScore, Pairing, Share
 from pytest_ntom.models.backend import Backend
 from pytest_ntom.probes.registry import find_probe, repeats
@@ -183,9 +185,7 @@ class Kind(ABC, Generic[S, R]):
 
     def restore(self, stored: Mapping[str, Any], read_lines: ReadLines[R]) -> list[R]:
         """The records, from run.json and the files."""
-        from pydantic import TypeAdapter
-
-        return read_lines(self._file, TypeAdapter(self.record_type).validate_python)
+        return read_lines(self._file, partial(validated, self.record_type))
 
     # Scores
 

@@ -11,14 +11,13 @@ from typing import Any
 from pytest_ntom.core.errors import NtomError
 from pytest_ntom.core.requests import T
 from pytest_ntom.core.run import Run
+from pytest_ntom.core.validation import validated
 from pytest_ntom.kinds.gating import GateResult
 from pytest_ntom.kinds.registry import KINDS
 from pytest_ntom.runs.folders import FORMAT, RUN, run_folder
 
 
 def read_run(folder: Path) -> Run:
-    from pydantic import TypeAdapter
-
     folder, stored = _read_record(folder)
 
     def read_lines(name: str, parse: Callable[[Any], T]) -> list[T]:
@@ -30,18 +29,16 @@ def read_run(folder: Path) -> Run:
     with _reading(folder / RUN):
         hashes = dict(stored["files"])
         # Run's default is `complete=True`, which a lost key must not bring about.
-        run = TypeAdapter(Run).validate_python(stored | {"complete": stored["complete"]})
+        run = validated(Run, stored | {"complete": stored["complete"]})
         run.records = [record for kind in KINDS for record in kind.restore(stored, read_lines)]
     return run
 
 
 def read_gate(folder: Path) -> GateResult | None:
     """The verdict that was stored with a run."""
-    from pydantic import TypeAdapter
-
     folder, record = _read_record(folder)
     with _reading(folder / RUN):
-        return TypeAdapter(GateResult).validate_python(record["gate"]) if record["gate"] else None
+        return validated(GateResult, record["gate"]) if record["gate"] else None
 
 
 def _read_record(folder: Path) -> tuple[Path, dict[str, Any]]:

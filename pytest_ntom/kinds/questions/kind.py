@@ -16,6 +16,7 @@ from pytest_ntom.core.items import Answer, Item
 from pytest_ntom.core.requests import Conversation
 from pytest_ntom.core.run import Run
 from pytest_ntom.core.settings import Settings
+from pytest_ntom.core.validation import validated
 from pytest_ntom.datasets.catalog import load_suite
 from pytest_ntom.kinds.answers import answer_line, explain_answer, nested
 from pytest_ntom.kinds.gating import Floor, GateResult, Pairing, Share
@@ -93,10 +94,7 @@ class Questions(Kind[Item, Answer]):
         return {self.file: json_lines(map(answer_line, run.answers))}
 
     def restore(self, stored: Mapping[str, Any], read_lines: ReadLines[Answer]) -> list[Answer]:
-        from pydantic import TypeAdapter
-
-        adapter = TypeAdapter(Answer)
-        return read_lines(self.file, lambda line: adapter.validate_python(nested(line)))
+        return read_lines(self.file, lambda line: validated(Answer, nested(line)))
 
     def fixed_settings(self, baseline: Run) -> list[str]:
         scored = any(answer.logprobs for answer in baseline.answers)

@@ -12,6 +12,7 @@ from pytest_ntom.core.items import Answer, Item
 from pytest_ntom.core.requests import Conversation
 from pytest_ntom.core.run import Run
 from pytest_ntom.core.settings import Settings
+from pytest_ntom.core.validation import validated
 from pytest_ntom.kinds.answers import (
     answer_line,
     exchange,
@@ -106,13 +107,11 @@ class Searches(Kind[str, Search]):
         return {"counterexamples.yaml": [dump_items(items, ".yaml", notes)]}
 
     def restore(self, stored: Mapping[str, Any], read_lines: ReadLines[Search]) -> list[Search]:
-        from pydantic import TypeAdapter
-
         rows = [
             row | {key: nested(row[key]) for key in ("found", "twin") if row.get(key)}
             for row in stored["searches"]
         ]
-        return TypeAdapter(list[Search]).validate_python(rows)
+        return [validated(Search, row) for row in rows]
 
     def pair(self, baseline: Run, run: Run) -> Pairing:
         return Pairing()

@@ -12,6 +12,7 @@ import threading
 import time
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from queue import SimpleQueue
 from typing import TypeVar
 
@@ -98,13 +99,18 @@ def _one_pass(strategy: SearchStrategy[T], seed: str, most: int) -> Generator[T,
 def _heap_set_aside() -> Iterator[None]:
     """Hypothesis collects garbage once in each new thread, which takes a third of a second beside
     torch or thousands of tests."""
-    was_frozen = gc.get_freeze_count()
+    was_frozen = _keeps_a_frozen_heap()
     gc.freeze()
     try:
         yield
     finally:
         if not was_frozen:
             gc.unfreeze()
+
+
+@cache  # Counting walks through every frozen object.
+def _keeps_a_frozen_heap() -> bool:
+    return gc.get_freeze_count() > 0
 
 
 @contextmanager
