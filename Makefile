@@ -5,11 +5,14 @@ BIN := .venv/bin
 PIP := $(BIN)/pip --disable-pip-version-check
 PINNED := --quiet --no-compile -c constraints.txt
 GAMES := --ntom-riddles=fixtures/riddles/hiccups.yaml --ntom-riddles=fixtures/riddles/sauna.yaml
+# These tests import torch, which takes so long that one process runs them all.
+LOCAL := $(wildcard tests/models/test_local_*.py) tests/models/test_real_models.py \
+	tests/riddles/test_embedded_host.py tests/test_python_api.py
 
 # The tests start many processes, and each would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: eval test lint pytest benchmark
+.PHONY: eval test lint pytest pytest-local benchmark
 
 eval: .venv/.local
 	$(BIN)/pytest --model='$(MODEL)' suites/ -q --ntom-sample=60 --ntom-search=8 \
@@ -17,7 +20,7 @@ eval: .venv/.local
 	@echo "That was a sample. For the full run: $(BIN)/pytest --model='$(MODEL)' suites/"
 
 test: .venv/.dev
-	@$(MAKE) --no-print-directory -j 2 lint pytest
+	@$(MAKE) --no-print-directory -j 3 lint pytest-local pytest
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -26,7 +29,10 @@ lint: .venv/.dev
 	$(BIN)/mypy
 
 pytest: .venv/.dev
-	$(BIN)/pytest -q -n 2 --dist loadgroup
+	$(BIN)/pytest -q -n 2 --dist loadgroup $(addprefix --ignore=,$(LOCAL))
+
+pytest-local: .venv/.dev
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q $(LOCAL)
 
 benchmark: .venv/.local
 	$(BIN)/python -m benchmarks.speed

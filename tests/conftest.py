@@ -1,6 +1,8 @@
 import gc
 import os
 import sys
+from functools import cached_property
+from importlib.metadata import PathDistribution, distributions
 from pathlib import Path
 
 import pytest
@@ -65,18 +67,33 @@ def server(monkeypatch):
         each.stop()
 
 
+@pytest.fixture(scope="session")
+def installed():
+    """Or each of a thousand runs of pytest would read every library's metadata again."""
+
+    class Remembered(PathDistribution):
+        entry_points = cached_property(PathDistribution.entry_points.fget)
+        files = cached_property(PathDistribution.files.fget)
+        metadata = cached_property(PathDistribution.metadata.fget)
+
+    return [Remembered(each._path) for each in distributions()]
+
+
 @pytest.fixture
-def pytester(pytester, monkeypatch):
+def pytester(pytester, monkeypatch, installed):
     """pytester would unload every library that a run imports, and numpy can't be loaded twice."""
 
     def forget_the_projects_modules(_):
-        for name, module in list(sys.modules.items()):
-            file = vars(module).get("__file__") if hasattr(module, "__dict__") else None
+        for name in sys.modules.keys() - loaded:
+            file = getattr(sys.modules[name], "__dict__", {}).get("__file__")
             if isinstance(file, str) and file.startswith(str(pytester.path)):
                 del sys.modules[name]
 
-    # These come with libraries that the tests use, and would slow the start of every run.
-    monkeypatch.setenv("PYTEST_ADDOPTS", "-p no:anyio -p no:huggingface_hub -p no:platformdirs")
+    loaded = set(sys.modules)
+    # These come with the tests' own libraries, and slow every run. `-p NAME` brings one back.
+    unused = "anyio", "huggingface_hub", "platformdirs", "rerunfailures", "timeout"
+    monkeypatch.setenv("PYTEST_ADDOPTS", " ".join(f"-p no:{name}" for name in unused))
+    monkeypatch.setattr("importlib.metadata.distributions", lambda: installed)
     monkeypatch.setattr("_pytest.pytester.SysModulesSnapshot.restore", forget_the_projects_modules)
     return pytester
 

@@ -123,11 +123,11 @@ def test_with_the_data_every_suite_but_riddles_gives_a_table(scripts, project, d
 
 def test_workers_ask_a_server_and_the_gate_holds(scripts, ntom, server):
     api = server(rightly)
-    command = scripts / "pytest", "--model=gpt-4", ntom.items(20), "-n2", "--junitxml=junit.xml"
+    command = scripts / "pytest", "--model=gpt-4", ntom.items(20), "--junitxml=junit.xml"
     succeed(*command, "--ntom-report=old", "--ntom-min=own=1", cwd=ntom.path)
     api.answer = lambda request: "a"
 
-    code, output = run(*command, "--ntom-baseline=old", cwd=ntom.path)
+    code, output = run(*command, "-n2", "--ntom-baseline=old", cwd=ntom.path)
 
     assert (code, len(api.requests)) == (1, 40)
     assert "pytest-8.0.0" in output

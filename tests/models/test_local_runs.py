@@ -1,4 +1,4 @@
-"""Local models in whole runs: the probes that score, training callbacks, and several models."""
+"""Local models in whole runs: probes, training callbacks, the cache, and several models."""
 
 import json
 import weakref
@@ -7,7 +7,7 @@ import pytest
 import torch
 import transformers
 
-from pytest_ntom import Settings, evaluate
+from pytest_ntom import Result, Settings, evaluate
 from support.checkpoints import byte_tokenizer, scripted_model, tiny_model
 
 TURNS = "{% for m in messages %}[{{ m.role }}]{{ m.content }}{% endfor %}[assistant]"
@@ -88,3 +88,56 @@ def test_each_model_of_a_run_is_freed_before_the_next_is_loaded(ntom, tmp_path, 
     assert (outcome.code, counts) == (0, [1, 1, 1])
     runs = [json.loads(path.read_text()) for path in outcome.folder.glob("*/run.json")]
     assert [run["complete"] for run in runs] == [True] * 3
+
+
+def test_a_new_checkpoint_in_the_same_folder_misses_the_cache(ntom, tmp_path):
+    options = f"--model={tiny_model(tmp_path, seed=1)}", "--ntom-probe=lm", ntom.items(3)
+    first, same = ntom(*options), ntom(*options)
+    other_dtype = ntom(*options, "--ntom-dtype=bfloat16")
+    tiny_model(tmp_path, seed=2)
+    retrained = ntom(*options)
+
+    runs = first, same, other_dtype, retrained
+    assert [outcome.run["usage"]["cached"] for outcome in runs] == [0, 3, 0, 0]
+    assert retrained.answers[0]["logprobs"] != first.answers[0]["logprobs"]
+
+
+def test_a_cached_run_loads_no_model(ntom, tmp_path):
+    options = f"--model={tiny_model(tmp_path)}", "--ntom-probe=lm", ntom.items(3)
+    ntom(*options)
+    (ntom.path / "conftest.py").write_text(
+        "import sys\n"
+        "def pytest_unconfigure():\n"
+        "    print('loaded:', {'torch', 'transformers', 'openai'} & set(sys.modules))\n"
+    )
+
+    assert "loaded: set()" in ntom(*options, process=True).output
+
+
+def test_a_budget_stops_a_local_model(ntom, tmp_path):
+    options = f"--model={tiny_model(tmp_path)}", "--ntom-probe=lm", ntom.items(120)
+
+    outcome = ntom(*options, "--ntom-budget=1000")
+
+    usage = outcome.run["usage"]
+    assert not outcome.run["complete"]
+    assert 0 < usage["input_tokens"] + usage["output_tokens"] < 1100
+
+
+def test_a_local_models_cases_end_before_its_last_batch_is_begun(ntom, tmp_path):
+    options = f"--model={tiny_model(tmp_path)}", "--ntom-probe=lm", ntom.items(120)
+
+    outcome = ntom(*options, "-x")
+
+    assert len(outcome.answers) <= outcome.run["usage"]["requests"] < 60
+
+
+def test_checkpoints_score_as_in_runs_of_their_own(ntom, tmp_path):
+    specs = [str(tiny_model(tmp_path / f"step-{n}", seed=n)) for n in (1, 2)]
+    options = ntom.items(6), "--ntom-probe=lm", "--ntom-fresh"
+
+    joint = ntom(f"--model={','.join(specs)}", *options).folders
+
+    own = [Result.load(ntom(f"--model={spec}", *options).folder).answers for spec in specs]
+    assert [Result.load(joint[spec]).answers for spec in specs] == own
+    assert own[0] != own[1]

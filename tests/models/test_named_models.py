@@ -73,7 +73,6 @@ def test_a_local_path_is_found_beside_the_file(models_file, tmp_path):
     file = models_file("a: {model: 'hf:tuned'}\nb: {model: tuned}\n3.10: {model: gpt-4}")
 
     assert [is_remote(name, file) for name in ("a", "b", "3.10")] == [False, False, True]
-    pytest.importorskip("transformers")
     assert load_model("b", models_file=file).info.options["model"] == f"hf:{tmp_path / 'tuned'}"
 
 

@@ -11,7 +11,6 @@ from contextlib import closing
 
 import pytest
 
-from support.checkpoints import tiny_model
 from support.runs import rightly, story_number
 
 
@@ -48,30 +47,6 @@ def test_any_change_misses_the_cache(ntom, server, change):
     usage = ntom(*options, *[change] * change.startswith("--")).run["usage"]
 
     assert (usage["requests"], usage["cached"]) == (5, 0)
-
-
-def test_a_new_checkpoint_in_the_same_folder_misses_the_cache(ntom, tmp_path):
-    options = f"--model={tiny_model(tmp_path, seed=1)}", "--ntom-probe=lm", ntom.items(3)
-    first, same = ntom(*options), ntom(*options)
-    other_dtype = ntom(*options, "--ntom-dtype=bfloat16")
-    tiny_model(tmp_path, seed=2)
-    retrained = ntom(*options)
-
-    runs = first, same, other_dtype, retrained
-    assert [outcome.run["usage"]["cached"] for outcome in runs] == [0, 3, 0, 0]
-    assert retrained.answers[0]["logprobs"] != first.answers[0]["logprobs"]
-
-
-def test_a_cached_run_loads_no_model(ntom, tmp_path):
-    options = f"--model={tiny_model(tmp_path)}", "--ntom-probe=lm", ntom.items(3)
-    ntom(*options)
-    (ntom.path / "conftest.py").write_text(
-        "import sys\n"
-        "def pytest_unconfigure():\n"
-        "    print('loaded:', {'torch', 'transformers', 'openai'} & set(sys.modules))\n"
-    )
-
-    assert "loaded: set()" in ntom(*options, process=True).output
 
 
 def test_after_a_kill_only_the_requests_in_flight_are_made_again(ntom, server):

@@ -6,7 +6,6 @@ from statistics import mean, stdev
 
 import pytest
 
-from support.checkpoints import tiny_model
 from support.runs import rightly, story_number
 from support.server import chat
 
@@ -112,16 +111,6 @@ def test_a_budget_is_kept_and_the_next_run_goes_on(ntom, server):
     assert (stopped.code, stopped.run["complete"], asked) == (1, False, 3000 // 102)
     assert stopped.words.count("raise --ntom-budget") == 1
     assert (finished.score("own")["correct"], len(api.requests)) == (100, 100)
-
-
-def test_a_budget_stops_a_local_model(ntom, tmp_path):
-    options = f"--model={tiny_model(tmp_path)}", "--ntom-probe=lm", ntom.items(120)
-
-    outcome = ntom(*options, "--ntom-budget=1000")
-
-    usage = outcome.run["usage"]
-    assert not outcome.run["complete"]
-    assert 0 < usage["input_tokens"] + usage["output_tokens"] < 1100
 
 
 def test_repeats_give_the_mean_and_the_spread(ntom, server):

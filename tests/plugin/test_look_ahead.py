@@ -6,7 +6,6 @@ import time
 import pytest
 
 from pytest_ntom import Result
-from support.checkpoints import tiny_model
 from support.runs import rightly, story_number
 from support.server import error
 
@@ -159,11 +158,3 @@ def test_ctrl_c_waits_for_no_request_and_writes_an_incomplete_run(ntom, server, 
 
     assert (outcome.code, outcome.run["complete"]) == (pytest.ExitCode.INTERRUPTED, False)
     assert outcome.score("own")["correct"] == 10
-
-
-def test_a_local_models_cases_end_before_its_last_batch_is_begun(ntom, tmp_path):
-    options = f"--model={tiny_model(tmp_path)}", "--ntom-probe=lm", ntom.items(120)
-
-    outcome = ntom(*options, "-x")
-
-    assert len(outcome.answers) <= outcome.run["usage"]["requests"] < 60

@@ -148,7 +148,7 @@ def test_a_skip_in_generate_ends_the_run_and_keeps_its_answers(ntom, own_model, 
 def test_pytest_timeout_ends_the_run_and_keeps_its_answers(ntom, own_model):
     own_model("[__import__('time').sleep(99 * ('number 40' in r.prompt)) or 'a' for r in requests]")
 
-    outcome = ntom(ntom.items(70), "--timeout=2", process=True)
+    outcome = ntom(ntom.items(70), "-ptimeout", "--timeout=2", process=True)
 
     assert (outcome.code, outcome.run["complete"]) == (1, False)
     assert "a time limit on tests must allow for a whole batch" in outcome.words

@@ -5,7 +5,6 @@ import threading
 import pytest
 
 from pytest_ntom import Result, Settings, evaluate_each
-from support.checkpoints import tiny_model
 from support.runs import rightly, story_number
 from support.server import error
 
@@ -35,17 +34,6 @@ def test_each_scores_as_in_a_run_of_its_own(ntom, server, workers):
         own = Result.load(ntom(f"--model={spec}", "own.jsonl", "--ntom-fresh").folder)
         assert (result.scores, result.answers) == (own.scores, own.answers)
         assert result.usage.requests == own.usage.requests
-
-
-def test_checkpoints_score_as_in_runs_of_their_own(ntom, tmp_path):
-    specs = [str(tiny_model(tmp_path / f"step-{n}", seed=n)) for n in (1, 2)]
-    options = ntom.items(6), "--ntom-probe=lm", "--ntom-fresh"
-
-    joint = results(ntom(f"--model={','.join(specs)}", *options))
-
-    own = [Result.load(ntom(f"--model={spec}", *options).folder).answers for spec in specs]
-    assert [joint[spec].answers for spec in specs] == own
-    assert own[0] != own[1]
 
 
 def test_models_on_servers_are_asked_side_by_side(ntom, server):

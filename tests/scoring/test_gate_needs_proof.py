@@ -108,7 +108,7 @@ def test_a_rerun_is_no_second_chance(ntom, server, workers):
         return wrongly(request) if first else rightly(request)
 
     server(wrong_at_first)
-    options = "--reruns=3", "--ntom-fresh", "--ntom-min=own=0.9", f"-n{workers}"
+    options = "-prerunfailures", "--reruns=3", "--ntom-fresh", "--ntom-min=own=0.9", f"-n{workers}"
 
     outcome = ntom("--model=gpt-4", ntom.items(10), *options)
 
@@ -248,7 +248,7 @@ def test_identical_rows_share_no_sample(ntom, api, temperature, asked):
 TROUBLES = {
     "selection": lambda draw: ["-k", " or ".join(f"q{n}" for n in draw.sample(range(20, 40), 9))],
     "last failed": lambda draw: ["--lf"],
-    "reruns": lambda draw: [f"--reruns={draw.randint(1, 3)}"],
+    "reruns": lambda draw: ["-prerunfailures", f"--reruns={draw.randint(1, 3)}"],
     "stop": lambda draw: [f"--maxfail={draw.randint(1, 5)}"],
     "budget": lambda draw: [f"--ntom-budget={draw.randint(100, 3000)}"],
     "interruption": lambda draw: ["-o", f"interrupt_at=q{draw.randrange(40)}]"],
@@ -287,5 +287,5 @@ def test_no_mix_of_troubles_lets_a_clearly_worse_model_pass(ntom, pytester, api)
         troubles = draw.sample(sorted(TROUBLES), draw.randint(0, 3))
         options = [gates[seed % 2], *(arg for name in troubles for arg in TROUBLES[name](draw))]
 
-        assert ntom(*usual, *options).code != 0, options
+        assert ntom(*usual, *options).code in (1, 2), options
         assert not holds_a_pass(ntom.path / "latest"), options
