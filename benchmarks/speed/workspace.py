@@ -37,6 +37,8 @@ class Workspace:
         shutil.copytree(SUITES, path / "suites")
         self.environment = dict(os.environ, NTOM_HOME=str(user_cache()), OPENAI_API_KEY="none")
         self.environment.pop("PYTHONDONTWRITEBYTECODE", None)  # No one is to compile twice.
+        # The tests' own plugins. One keeps every wrong answer's traceback, which doubles memory.
+        self.environment["PYTEST_ADDOPTS"] = "-p no:rerunfailures -p no:timeout"
         if data := os.environ.get("NTOM_DATA"):
             self.environment["NTOM_DATA"] = str(Path(data).resolve())
 

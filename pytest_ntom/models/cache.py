@@ -9,7 +9,6 @@ import uuid
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple
 
@@ -74,7 +73,7 @@ class ReplyCache:
         return Stored(reply, stored, run == self._run)
 
     def put(self, key: bytes, reply: Reply) -> None:
-        payload = json.dumps(asdict(reply))
+        payload = json.dumps({name: getattr(reply, name) for name in reply.__match_args__})
         row = (key, payload, zlib.crc32(key + payload.encode()), time.time(), self._run)
         with self._database() as database:
             database.execute("INSERT OR REPLACE INTO replies VALUES (?, ?, ?, ?, ?)", row)

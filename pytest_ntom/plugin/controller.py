@@ -4,10 +4,12 @@ import shutil
 import signal
 import threading
 from collections.abc import Generator, Mapping
+from contextlib import nullcontext
 from typing import Any
 
 import pytest
 
+from pytest_ntom.core.garbage import heap_set_aside
 from pytest_ntom.core.text import printable
 from pytest_ntom.plugin.options import NAME, junit_file, only_looking
 from pytest_ntom.plugin.outcomes import STATUS, unpack
@@ -131,6 +133,12 @@ class Controller:
                     verbose=self._config.getoption("verbose") > 0,
                 )
             )
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_unconfigure(self) -> Generator[None]:
+        # pytest collects garbage here, to find what tests have leaked. Cases leak nothing.
+        with nullcontext() if self._other_tests_ran else heap_set_aside():
+            yield
 
     def _exit_code(self, conclusions: Mapping[str, Conclusion]) -> pytest.ExitCode:
         ends = conclusions.values()

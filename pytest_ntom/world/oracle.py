@@ -51,6 +51,10 @@ class PlotOracle:
             raise ValueError(f"The story gives no evidence on {question}")
         return answer
 
+    def ignoring_beliefs(self, question: plot.Question) -> str:
+        """The answer of a reader who tracks the facts, and takes everyone to know them."""
+        return self.facts[question.subject] if question.minds else self.require(question)
+
     def _follow_people(self, event: plot.Event) -> None:
         match event:
             case plot.Gather(people, room):

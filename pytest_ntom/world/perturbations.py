@@ -45,10 +45,11 @@ def rename(plot: Plot, choices: Choices, lexicon: Lexicon) -> Plot:
 
 def add_distractor(plot: Plot, choices: Choices, lexicon: Lexicon) -> Plot | None:
     known = {*lexicon["people"], *lexicon["things"]} & _words(plot)
+    made = {event.text for event in plot.events if isinstance(event, Remark)}
     remarks = [
         text
         for text in lexicon["remarks"]
-        if Remark(text) not in plot.events and known.isdisjoint(WORD.findall(text))
+        if text not in made and known.isdisjoint(WORD.findall(text))
     ]
     if not remarks:
         return None

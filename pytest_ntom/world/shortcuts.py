@@ -8,8 +8,6 @@ import re
 from collections.abc import Collection
 
 from pytest_ntom.core.items import Item
-from pytest_ntom.world.events import Question
-from pytest_ntom.world.oracle import PlotOracle
 
 SHORTCUTS = (
     "first_mentioned",
@@ -46,11 +44,6 @@ def mention_shortcuts(text: str, options: Collection[str]) -> dict[str, str]:
     """The options, of one word each, that the text mentions first and last."""
     mentions = [word for word in WORD.findall(text) if word in options]
     return {"first_mentioned": mentions[0], "last_mentioned": mentions[-1]} if mentions else {}
-
-
-def ignoring_beliefs(oracle: PlotOracle, question: Question) -> str:
-    """The answer of a reader who tracks the facts, and takes everyone to know them."""
-    return oracle.require(question) if not question.minds else oracle.facts[question.subject]
 
 
 def is_seeded(item: Item) -> bool:

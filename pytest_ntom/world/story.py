@@ -9,7 +9,7 @@ from pytest_ntom.world.events import Question
 from pytest_ntom.world.narrator import narrate, pose
 from pytest_ntom.world.oracle import PlotOracle
 from pytest_ntom.world.plot import Plot
-from pytest_ntom.world.shortcuts import ignoring_beliefs, mention_shortcuts
+from pytest_ntom.world.shortcuts import mention_shortcuts
 from pytest_ntom.world.story_kinds import task_of
 
 
@@ -54,7 +54,7 @@ def write_story(
         story_id = f"{slug(kind)}-{sha256(content.encode()).hexdigest()[:10]}"
 
     def item(question: Question) -> Item:
-        answer, reality = oracle.require(question), ignoring_beliefs(oracle, question)
+        answer, reality = oracle.require(question), oracle.ignoring_beliefs(question)
         splits: tuple[str, ...] = (question.name,)
         if question.minds:
             truth = "true_belief" if answer == reality else "false_belief"

@@ -13,7 +13,8 @@ from pytest_ntom.cli import main
 from pytest_ntom.datasets.userfiles import read_items
 from pytest_ntom.world.open import events as e
 from pytest_ntom.world.open.cheap_rules import cheap_answers
-from pytest_ntom.world.open.depth import MAX_DEPTH, depth_items, depth_pairs, level_of
+from pytest_ntom.world.open.depth import depth_items, depth_pairs
+from pytest_ntom.world.open.levels import MAX_DEPTH, level_of
 from pytest_ntom.world.open.narrator import pose
 from pytest_ntom.world.open.parsing import parse_tale
 from pytest_ntom.world.open.tales import Tale, find_twin

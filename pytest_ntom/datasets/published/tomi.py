@@ -10,7 +10,7 @@ from random import Random
 from pytest_ntom.core.items import Item
 from pytest_ntom.datasets.published.download import fetch
 from pytest_ntom.world.events import Question
-from pytest_ntom.world.shortcuts import ignoring_beliefs, mention_shortcuts
+from pytest_ntom.world.shortcuts import mention_shortcuts
 from pytest_ntom.world.tomi import TomiQuestion, TomiStory, parse_story, parse_tomi
 
 _parsed = lru_cache(maxsize=1)(parse_tomi)  # tomi and tomi_perturbed start from the same file.
@@ -71,7 +71,7 @@ def _items(questions: Iterable[TomiQuestion], seed: int) -> Iterator[Item]:
         for index, asked in entries:
             containers = asked.story.containers
             mentions = mentions or mention_shortcuts(text, containers)
-            reality = ignoring_beliefs(asked.story.oracle, asked.question)
+            reality = asked.story.oracle.ignoring_beliefs(asked.question)
             yield Item(
                 id=f"q{index:04}-{asked.question.name}",
                 story_id=f"story{number:03}",

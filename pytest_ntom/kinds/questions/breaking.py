@@ -14,7 +14,7 @@ from typing import NamedTuple
 from pytest_ntom.core.grouping import grouped
 from pytest_ntom.core.items import Answer
 from pytest_ntom.stats.intervals import Interval, share_interval
-from pytest_ntom.world.open.depth import level_of
+from pytest_ntom.world.open.levels import level_of
 
 HALF = 0.5
 SPLITS = {"belief": "depth", "control": "control"}

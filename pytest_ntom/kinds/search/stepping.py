@@ -5,20 +5,20 @@ runs in a thread of its own. That thread and its caller take turns and never run
 keeps a seed's candidates the same whatever else goes on.
 """
 
-import gc
 import random
 import sys
 import threading
 import time
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
 from queue import SimpleQueue
 from typing import TypeVar
 
 import hypothesis as hy
 from hypothesis.errors import NoSuchExample
 from hypothesis.strategies import SearchStrategy
+
+from pytest_ntom.core.garbage import heap_set_aside
 
 T = TypeVar("T")
 
@@ -79,7 +79,7 @@ def _one_pass(strategy: SearchStrategy[T], seed: str, most: int) -> Generator[T,
 
     thread = threading.Thread(target=search, name="ntom-search", daemon=True)
     try:
-        with _random_state_kept(), _heap_set_aside():
+        with _random_state_kept(), heap_set_aside():  # Hypothesis collects in each new thread.
             thread.start()
             offer = offers.get()
         while offer is not None:
@@ -93,24 +93,6 @@ def _one_pass(strategy: SearchStrategy[T], seed: str, most: int) -> Generator[T,
         with _random_state_kept():
             verdicts.put(None)
             thread.join(1)
-
-
-@contextmanager
-def _heap_set_aside() -> Iterator[None]:
-    """Hypothesis collects garbage once in each new thread, which takes a third of a second beside
-    torch or thousands of tests."""
-    was_frozen = _keeps_a_frozen_heap()
-    gc.freeze()
-    try:
-        yield
-    finally:
-        if not was_frozen:
-            gc.unfreeze()
-
-
-@cache  # Counting walks through every frozen object.
-def _keeps_a_frozen_heap() -> bool:
-    return gc.get_freeze_count() > 0
 
 
 @contextmanager

@@ -9,6 +9,7 @@ tales        events with a question: its Item, its account and its twin
 planner      twin tales of a given depth and order
 cheap_rules  ways to answer without following the story
 depth        the suite `depth`
+levels       the depth and order of each of its questions
 strategies   tales from Hypothesis
 hi_tom       Hi-ToM's stories as events, and its labels checked
 plain        twins of users' simple stories

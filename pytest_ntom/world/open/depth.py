@@ -1,6 +1,5 @@
 """The suite `depth`: twin stories from a seed, at each of the depths that are asked for."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count, islice
@@ -11,11 +10,10 @@ from pytest_ntom.core.items import Item
 from pytest_ntom.core.settings import Settings
 from pytest_ntom.world.choices import Choices, seeded
 from pytest_ntom.world.open.cheap_rules import cheap_answers
+from pytest_ntom.world.open.levels import MAX_DEPTH
 from pytest_ntom.world.open.planner import OPTIONS, plan_twins
 from pytest_ntom.world.open.tales import Tale, twin_items
 
-MAX_DEPTH = 4096
-"""Such a story has some 13,000 sentences, which few models can take in."""
 PAIRS = 50
 """In a level, unless a sample is asked for."""
 # A level's pairs take these turns, so that a small sample has a belief and a control. Each is the
@@ -26,7 +24,6 @@ _TURNS = (
 )
 # At depth 1 some rules can't miss. Their lead is capped, lest it outweigh all the others.
 _LARGEST_LEAD = 8 * OPTIONS
-_ID = re.compile(r"depth(\d+)-s-?\d+-\d+[ab]")
 
 
 class Pair(NamedTuple):
@@ -51,20 +48,6 @@ def depth_stream(seed: int, depths: Sequence[int]) -> Iterator[Item]:
     """The suite's questions without end. The depths take turns, a pair at a time."""
     levels = [depth_pairs(seed, depth) for depth in _checked(depths)]
     return (item for pairs in zip(*levels, strict=True) for pair in pairs for item in pair.items)
-
-
-def level_of(item: Item) -> tuple[int, int] | None:
-    """The depth and order of a question of this suite, even in a file. A control's order is 0.
-
-    None for any other, such as a search's find, which is no fair sample of its depth.
-    """
-    seeded_id = _ID.fullmatch(item.copy_of or item.id)
-    if not seeded_id:
-        return None
-    depth = int(seeded_id[1])
-    if f"control/{depth}" in item.splits:
-        return depth, 0
-    return next(((depth, order) for order, _ in _TURNS if f"order/{order}" in item.splits), None)
 
 
 def depth_pairs(seed: int, depth: int) -> Iterator[Pair]:

@@ -34,7 +34,7 @@ from pytest_ntom.kinds.questions.breaking import (
 )
 from pytest_ntom.kinds.questions.pairing import AnswerPair
 from pytest_ntom.kinds.questions.summary import Summary
-from pytest_ntom.world.open.depth import MAX_DEPTH, level_of
+from pytest_ntom.world.open.levels import MAX_DEPTH, level_of
 
 _TITLE = "Breaking points"
 _MEASURE = "twin pairs"
