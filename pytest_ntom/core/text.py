@@ -69,8 +69,18 @@ def csv_text(text: str) -> str:
 
 def some(names: Sequence[str], noun: str) -> str:
     """A count with the first few names: `5 questions (a, b, c, ...)`."""
-    listed = ", ".join([*names[:3], *["..."] * (len(names) > 3)])
-    return f"{len(names):,} {noun}{'s' * (len(names) != 1)} ({listed})"
+    first = ", ".join([*names[:3], *["..."] * (len(names) > 3)])
+    return f"{len(names):,} {noun}{'s' * (len(names) != 1)} ({first})"
+
+
+def listed(names: Iterable[str]) -> str:
+    """As in a sentence: `a, b and c`."""
+    *others, last = list(names) or [""]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def indefinite(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
 
 def clipped(text: str, most: int) -> str:

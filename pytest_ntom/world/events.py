@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-
-@dataclass(frozen=True, slots=True)
-class Gather:
-    """People are in a room."""
-
-    people: tuple[str, ...]
-    room: str
+# These mean what they mean in the open world.
+from pytest_ntom.world.open.events import Enter as Enter
+from pytest_ntom.world.open.events import Exit as Exit
+from pytest_ntom.world.open.events import Gather as Gather
+from pytest_ntom.world.open.events import Put as Put
+from pytest_ntom.world.open.events import Remark as Remark
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,27 +18,6 @@ class Furnish:
     containers: tuple[str, ...]
     room: str
     transparent: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Enter:
-    person: str
-    room: str
-
-
-@dataclass(frozen=True, slots=True)
-class Exit:
-    person: str
-    room: str
-
-
-@dataclass(frozen=True, slots=True)
-class Put:
-    """A thing gets its first place. With no person, the story merely states it."""
-
-    person: str
-    thing: str
-    container: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,13 +86,6 @@ class Tell:
     subject: str
     claim: str
     heard: bool = True
-
-
-@dataclass(frozen=True, slots=True)
-class Remark:
-    """A sentence that bears on no question."""
-
-    text: str
 
 
 Event: TypeAlias = (

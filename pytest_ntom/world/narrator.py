@@ -1,11 +1,11 @@
 """Puts a plot's events and questions into words."""
 
 from collections import Counter
-from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 from pytest_ntom.core.resources import read_fixture
+from pytest_ntom.core.text import indefinite, listed
 from pytest_ntom.world.events import (
     Enter,
     Event,
@@ -68,12 +68,12 @@ class _Narrator:
         self._room = slots.setdefault("room", self._room)
         match event:
             case Gather(people):
-                slots["people"] = _listed(people)
+                slots["people"] = listed(people)
             case Furnish(containers):
-                slots["containers"] = _listed([_indefinite(name) for name in containers])
+                slots["containers"] = listed(map(indefinite, containers))
                 slots["container"] = containers[0]
             case Put(thing=thing):
-                slots["a_thing"] = _indefinite(thing)
+                slots["a_thing"] = indefinite(thing)
             case Exit(person):
                 self._left.add(person)
         return slots
@@ -106,14 +106,6 @@ class _Narrator:
 def _topic(plot: Plot, subject: str) -> str:
     filled = (event.container for event in plot.events if isinstance(event, Fill))
     return "contents" if subject in filled else "place"
-
-
-def _listed(words: Sequence[str]) -> str:
-    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else words[0]
-
-
-def _indefinite(noun: str) -> str:
-    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
 
 @cache

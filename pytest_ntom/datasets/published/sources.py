@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 
 from pytest_ntom.core.errors import unknown
 from pytest_ntom.core.resources import read_fixture
+from pytest_ntom.core.text import listed
 
 State = Literal["ready", "missing", "damaged"]
 
@@ -51,11 +52,10 @@ class Reference(NamedTuple):
         return "article" if "journal" in self.fields else "misc"
 
     def __str__(self) -> str:
-        *others, last = (
+        authors = listed(
             name.partition(",")[0] if "," in name else name.split()[-1]
             for name in self.fields["author"].split(" and ")
         )
-        authors = " and ".join(filter(None, [", ".join(others), last]))
         venue = self.fields.get("booktitle") or self.fields.get("journal")
         cited = f'{authors} ({self.fields["year"]}), "{self.fields["title"]}"'
         return f"{cited}, {venue}" if venue else cited

@@ -8,7 +8,7 @@ from pytest_ntom.core.blocks import counted
 from pytest_ntom.core.grouping import grouped
 from pytest_ntom.core.run import Run
 from pytest_ntom.core.settings import Settings
-from pytest_ntom.core.text import latex_text
+from pytest_ntom.core.text import latex_text, listed
 from pytest_ntom.datasets.published.sources import Reference, reference, sources
 from pytest_ntom.kinds.registry import kinds_in
 from pytest_ntom.runs.gate import gaps
@@ -26,7 +26,7 @@ _TESTS = (
 
 def methods(runs: Mapping[str, Run]) -> str:
     followed = _cite(map(reference, _followed(runs.values())))
-    models = _listed(f"{latex_text(label)}{_details(run)}" for label, run in runs.items())
+    models = listed(f"{latex_text(label)}{_details(run)}" for label, run in runs.items())
     sentences = [
         f"We evaluated {models} with pytest-ntom{followed and f', following{followed}'}.",
         *_by_run(runs, {label: f"the suites were {_suites(run)}" for label, run in runs.items()}),
@@ -61,7 +61,7 @@ def _by_run(runs: Mapping[str, Run], clauses: Mapping[str, str]) -> Iterator[str
         if len(labels) == len(runs):
             yield f"{clause[0].upper()}{clause[1:]}."
         else:
-            yield f"For {_listed(map(latex_text, labels))}, {clause}."
+            yield f"For {listed(map(latex_text, labels))}, {clause}."
 
 
 def _details(run: Run) -> str:
@@ -84,7 +84,7 @@ def _suites(run: Run) -> str:
             probes = "/".join(dict.fromkeys(each.attempt.probe for each in its))
             asked = counted(size, *kind.nouns) + f" under {probes}" * bool(probes)
             parts.append(latex_text(f"{suite} ({asked})") + _cite(_sources(run, suite)))
-    return _listed(parts) or "none"
+    return listed(parts) or "none"
 
 
 def _settings(run: Run) -> str:
@@ -104,15 +104,10 @@ def _software(run: Run) -> str:
     versions = (f"{package} {version}" for package, version in run.packages.items())
     prompts = (f"{name} {version}" for name, version in run.prompts.items())
     return latex_text(
-        f"the software was {_listed(versions)}; the prompts' versions were {_listed(prompts)}"
+        f"the software was {listed(versions)}; the prompts' versions were {listed(prompts)}"
     )
 
 
 def _cite(works: Iterable[Reference]) -> str:
     keys = ",".join(dict.fromkeys(each.key for each in works))
     return rf"~\cite{{{keys}}}" * bool(keys)
-
-
-def _listed(parts: Iterable[str]) -> str:
-    *first, last = list(parts) or [""]
-    return " and ".join(filter(None, [", ".join(first), last]))

@@ -7,6 +7,8 @@ narrator     events, rules and questions in English
     parsing      such English back into events
 tales        events with a question: its Item, its account and its twin
 planner      twin tales of a given depth and order
+    draft        the story so far, and its swaps and comings and goings
+    openings     how the thing gets its first place
 cheap_rules  ways to answer without following the story
 depth        the suite `depth`
 levels       the depth and order of each of its questions

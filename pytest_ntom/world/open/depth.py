@@ -10,8 +10,9 @@ from pytest_ntom.core.items import Item
 from pytest_ntom.core.settings import Settings
 from pytest_ntom.world.choices import Choices, seeded
 from pytest_ntom.world.open.cheap_rules import cheap_answers
+from pytest_ntom.world.open.draft import OPTIONS
 from pytest_ntom.world.open.levels import MAX_DEPTH
-from pytest_ntom.world.open.planner import OPTIONS, plan_twins
+from pytest_ntom.world.open.planner import plan_twins
 from pytest_ntom.world.open.tales import Tale, twin_items
 
 PAIRS = 50

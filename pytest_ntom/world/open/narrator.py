@@ -11,6 +11,7 @@ from typing import Any
 from zlib import crc32
 
 from pytest_ntom.core.resources import read_fixture
+from pytest_ntom.core.text import indefinite, listed
 from pytest_ntom.world.open import events as e
 
 
@@ -40,10 +41,6 @@ def pose(question: e.Question) -> str:
     return form.format(thing=question.thing, mind=first, others=nested)
 
 
-def listed(names: Sequence[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
-
-
 @cache
 def words() -> dict[str, Any]:
     return dict(read_fixture("open_world.yaml"))
@@ -59,9 +56,7 @@ def _sentence(event: e.Event, turn: int) -> str:
         form = form.removesuffix(".") + words()["sentences"]["doubters"][0]
     slots: dict[str, Any] = {name: getattr(event, name) for name in event.__match_args__}
     if isinstance(event, e.Furnish):
-        slots["containers"] = tuple(
-            f"{'an' if name[0] in 'aeiou' else 'a'} {name}" for name in event.containers
-        )
+        slots["containers"] = tuple(map(indefinite, event.containers))
     several = len(slots.get("people") or slots.get("containers") or ()) > 1
     slots |= {"is": "are" if several else "is", "finds": "together find" if several else "finds"}
     return form.format_map(

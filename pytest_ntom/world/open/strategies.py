@@ -15,8 +15,8 @@ from pytest_ntom.core.errors import NtomError
 from pytest_ntom.core.items import Item
 from pytest_ntom.world.choices import Choices, seeded, vocabulary
 from pytest_ntom.world.open import events as e
+from pytest_ntom.world.open.draft import OPTIONS
 from pytest_ntom.world.open.narrator import words
-from pytest_ntom.world.open.planner import OPTIONS
 from pytest_ntom.world.open.tales import Tale, twin_items
 
 MAX_ORDER = 8
