@@ -23,7 +23,7 @@ class Estimate(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Plot:
+class Graph:
     estimates: Sequence[Estimate]
     shape: Literal["bars", "lines"] = "bars"
     """Under `lines`, each column is a number."""
@@ -43,7 +43,7 @@ class Exhibit:
     table: Table | None = None
     rule_at: int = 0
     """The first of the table's published rows, if it has any."""
-    plot: Plot | None = None
+    plot: Graph | None = None
 
 
 def without_sweeps(runs: Mapping[str, Run]) -> dict[str, Run]:
@@ -56,7 +56,7 @@ def without_sweeps(runs: Mapping[str, Run]) -> dict[str, Run]:
     return kept
 
 
-def plotted(name: str, caption: str, plot: Plot) -> Exhibit:
+def plotted(name: str, caption: str, plot: Graph) -> Exhibit:
     records = [each._asdict() for each in plot.estimates]
     return Exhibit(name=name, caption=caption, records=records, plot=plot)
 

@@ -67,7 +67,7 @@ def suite_or_file(name: str | PathLike[str], folder: Path = Path()) -> str | Pat
 
 
 @dataclass(frozen=True, slots=True)
-class Suite:
+class Sample:
     items: list[Item]
     hashes: dict[str, str]
     """Of the published files behind it, or of all the items in a user's file."""
@@ -75,7 +75,7 @@ class Suite:
     """Where the settings ask for worked examples, more items of the kind to take them from."""
 
 
-def load_suite(suite: str | Path, settings: Settings, other_kinds: Collection[str] = ()) -> Suite:
+def load_suite(suite: str | Path, settings: Settings, other_kinds: Collection[str] = ()) -> Sample:
     """The sample that the settings ask for, of a suite or of a user's item file.
 
     `other_kinds` are the suites that are not made of items, for the message on a misspelt name.
@@ -83,15 +83,15 @@ def load_suite(suite: str | Path, settings: Settings, other_kinds: Collection[st
     size = settings.sample if isinstance(settings.sample, int) else None
     if isinstance(suite, Path):
         whole = _read_file(suite)
-        return Suite(sample(whole, size, settings.seed), {"items": _hash(whole)}, whole)
+        return Sample(sample(whole, size, settings.seed), {"items": _hash(whole)}, whole)
     if suite in _added:
         whole = _checked(suite, _added[suite](settings.seed))
-        return Suite(sample(whole, size, settings.seed), {}, whole)
+        return Sample(sample(whole, size, settings.seed), {}, whole)
     if suite in _GENERATED:
         source = _GENERATED[suite].source
         others = replace(settings, seed=settings.seed + _SEEDS_APART, sample=None)
         pool = _generate(suite, others) if settings.shots else []
-        return Suite(_generate(suite, settings), hashes(source) if source else {}, pool)
+        return Sample(_generate(suite, settings), hashes(source) if source else {}, pool)
     if suite not in published_suites():
         raise unknown("suite", suite, [*published_suites(), *_GENERATED, *other_kinds, *_added])
     entry = published_suites()[suite]
@@ -101,7 +101,7 @@ def load_suite(suite: str | Path, settings: Settings, other_kinds: Collection[st
         items = spread_sample(whole, size, settings.seed, unit)
     else:
         items = sample(whole, size, settings.seed)
-    return Suite(as_suite(suite, items), hashes(entry.folder), whole)
+    return Sample(as_suite(suite, items), hashes(entry.folder), whole)
 
 
 def _generate(suite: str, settings: Settings) -> list[Item]:

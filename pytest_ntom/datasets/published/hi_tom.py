@@ -13,8 +13,8 @@ from pytest_ntom.core.grouping import grouped
 from pytest_ntom.core.items import ALL, Answer, Item
 from pytest_ntom.datasets.published.download import fetch
 from pytest_ntom.datasets.published.measures import (
+    Counted,
     Measure,
-    Outcome,
     outcomes,
     share,
     stories,
@@ -64,14 +64,14 @@ def measures(answers: Sequence[Answer]) -> Iterator[Measure]:
             yield from share(name, split, part, headline=split == ALL)
 
 
-def _with_lower_orders(story: Sequence[Answer]) -> Iterator[Outcome]:
+def _with_lower_orders(story: Sequence[Answer]) -> Iterator[Counted]:
     right = True
     for order in _ORDERS:
         answer = next((answer for answer in story if within(order, answer.item)), None)
         if answer is None:  # Nothing can be said of the orders above one that is missing.
             return
         right = right and answer.correct
-        yield Outcome(answer.item, right)
+        yield Counted(answer.item, right)
 
 
 def _items(story_id: str, events: str, rows: list[dict[str, Any]]) -> Iterator[Item]:

@@ -28,7 +28,7 @@ class Measure:
     """One of the few that stand for the suite where there is little room."""
 
 
-class Outcome(NamedTuple):
+class Counted(NamedTuple):
     """A question, or a story by its first question, and whether it counts."""
 
     item: Item
@@ -46,8 +46,8 @@ def within(split: str, item: Item) -> bool:
     return split == ALL or split in item.splits
 
 
-def outcomes(answers: Iterable[Answer]) -> list[Outcome]:
-    return [Outcome(answer.item, answer.correct) for answer in answers]
+def outcomes(answers: Iterable[Answer]) -> list[Counted]:
+    return [Counted(answer.item, answer.correct) for answer in answers]
 
 
 def stories(answers: Iterable[Answer]) -> list[list[Answer]]:
@@ -55,10 +55,10 @@ def stories(answers: Iterable[Answer]) -> list[list[Answer]]:
     return list(grouped(answers, lambda answer: (answer.item.story_id, answer.repeat)).values())
 
 
-def joint_outcomes(answers: Iterable[Answer]) -> list[Outcome]:
+def joint_outcomes(answers: Iterable[Answer]) -> list[Counted]:
     """For each story that was answered in full, whether all of it is right."""
     return [
-        Outcome(story[0].item, all(answer.correct for answer in story))
+        Counted(story[0].item, all(answer.correct for answer in story))
         for story in stories(answers)
         if len(story) >= story[0].item.story_size
     ]
@@ -72,11 +72,11 @@ def in_every_order(answers: Sequence[Answer]) -> list[list[Answer]]:
     return [copies for copies in asked.values() if len(copies) == orders]
 
 
-def vote(copies: Sequence[Answer]) -> Outcome:
+def vote(copies: Sequence[Answer]) -> Counted:
     """Goes by the commonest reading, which may be none. A tie is no answer."""
     (reading, votes), *others = Counter(answer.reading for answer in copies).most_common()
     chosen = next(answer for answer in copies if answer.reading == reading)
-    return Outcome(chosen.item, chosen.correct and all(fewer < votes for _, fewer in others))
+    return Counted(chosen.item, chosen.correct and all(fewer < votes for _, fewer in others))
 
 
 def question_id(item: Item) -> str:
@@ -84,14 +84,14 @@ def question_id(item: Item) -> str:
 
 
 def share(
-    name: str, split: str, counted: Sequence[Outcome], *, headline: bool = False
+    name: str, split: str, counted: Sequence[Counted], *, headline: bool = False
 ) -> list[Measure]:
     """Like the other measures, a list of one, or of none where there is nothing to count."""
     return mean_share(name, split, [counted], headline=headline)
 
 
 def mean_share(
-    name: str, split: str, groups: Sequence[Sequence[Outcome]], *, headline: bool = False
+    name: str, split: str, groups: Sequence[Sequence[Counted]], *, headline: bool = False
 ) -> list[Measure]:
     """The plain mean of the groups' shares. Without one of the groups it would be another mean."""
     if not all(groups):

@@ -6,12 +6,12 @@ Which scores each one shows is in fixtures/published_scores.yaml.
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
 
-from pytest_ntom.core.exhibits import Estimate, Exhibit, Plot, plotted, tabled, without_sweeps
+from pytest_ntom.core.exhibits import Estimate, Exhibit, Graph, plotted, tabled, without_sweeps
 from pytest_ntom.core.grouping import grouped
 from pytest_ntom.core.items import ALL
 from pytest_ntom.kinds.questions.contamination import contamination
 from pytest_ntom.kinds.questions.contrasts import contrasts
-from pytest_ntom.kinds.questions.published import MAJORITY, Layout, Subject, paper
+from pytest_ntom.kinds.questions.published import MAJORITY, Layout, ScoreKey, paper
 from pytest_ntom.kinds.questions.summary import Summary
 
 Runs = Mapping[str, Summary]
@@ -33,7 +33,7 @@ def exhibits(runs: Runs) -> Iterator[Exhibit]:
     yield from _overview(usual)
 
 
-def _own(columns: Mapping[str, Subject], runs: Runs) -> list[Estimate]:
+def _own(columns: Mapping[str, ScoreKey], runs: Runs) -> list[Estimate]:
     return [
         estimate
         for label, summary in runs.items()
@@ -42,7 +42,7 @@ def _own(columns: Mapping[str, Subject], runs: Runs) -> list[Estimate]:
     ]
 
 
-def _estimate(series: str, column: str, subject: Subject, summary: Summary) -> Estimate | None:
+def _estimate(series: str, column: str, subject: ScoreKey, summary: Summary) -> Estimate | None:
     for row in summary.by_suite_and_probe.get((subject.suite, subject.probe), ()):
         share = row.joint if subject.joint else row.accuracy
         if row.split == subject.split and share is not None:
@@ -75,7 +75,7 @@ def _beside_published(name: str, layout: Layout, own: list[Estimate]) -> Exhibit
     if layout.shape == "table":
         return tabled(name, caption, own + published, columns)
     in_order = sorted(own + published, key=lambda each: columns.index(each.column))
-    return plotted(name, caption, Plot(estimates=in_order))
+    return plotted(name, caption, Graph(estimates=in_order))
 
 
 def _by_temperature(name: str, layout: Layout, runs: Runs) -> Iterator[Exhibit]:
@@ -95,9 +95,9 @@ def _by_temperature(name: str, layout: Layout, runs: Runs) -> Iterator[Exhibit]:
 def _overview(runs: Runs) -> Iterator[Exhibit]:
     """Every suite and probe, and the paired tests unrounded."""
     totals = dict.fromkeys((r.suite, r.probe) for summary in runs.values() for r in summary.totals)
-    columns = {f"{suite} ({probe})": Subject(suite, probe, ALL) for suite, probe in totals}
+    columns = {f"{suite} ({probe})": ScoreKey(suite, probe, ALL) for suite, probe in totals}
     if own := _own(columns, runs):
-        yield plotted("accuracy", f"Accuracy by suite and probe. {_KEY}", Plot(estimates=own))
+        yield plotted("accuracy", f"Accuracy by suite and probe. {_KEY}", Graph(estimates=own))
     if tests := contrasts({label: summary.answers for label, summary in runs.items()}):
         records = [
             {key: value for key, value in asdict(test).items() if key != "interval"}

@@ -13,7 +13,7 @@ from pytest_ntom.kinds.questions.scores import ScoreRow
 MAJORITY = "most frequent class"
 
 
-class Subject(NamedTuple):
+class ScoreKey(NamedTuple):
     suite: str
     probe: str = "mc"
     split: str = ALL
@@ -25,7 +25,7 @@ class Layout(NamedTuple):
 
     caption: str
     shape: Literal["table", "temperatures", "bars", "best"]
-    columns: dict[str, Subject]
+    columns: dict[str, ScoreKey]
     rows: dict[str, dict[str, Any]]
     """Each model's percentages by column."""
 
@@ -35,11 +35,11 @@ class Paper:
     source: str
     questions: dict[str, int]
     aliases: dict[str, str]
-    figures: dict[Subject, dict[str, int]]
+    figures: dict[ScoreKey, dict[str, int]]
     """Each model's percentage."""
     layouts: dict[str, Layout]
 
-    def models(self, subject: Subject) -> dict[str, int]:
+    def models(self, subject: ScoreKey) -> dict[str, int]:
         return {name: n for name, n in self.figures.get(subject, {}).items() if name != MAJORITY}
 
     def own_model(self, run: Run) -> str | None:
@@ -47,10 +47,10 @@ class Paper:
         asked = run.model.spec.removeprefix("openai:").removeprefix("hf:")
         served = run.model.served if run.model.backend == "openai" else []
         names = {self.aliases.get(name, name) for name in served or [asked]}
-        known = self.models(Subject("tomi"))
+        known = self.models(ScoreKey("tomi"))
         return names.pop() if len(names) == 1 and names <= known.keys() else None
 
-    def own_figures(self, run: Run, rows: list[ScoreRow]) -> dict[Subject, int]:
+    def own_figures(self, run: Run, rows: list[ScoreRow]) -> dict[ScoreKey, int]:
         """The figures for this very model, on the suites that it was asked as in the paper."""
         model, settings = self.own_model(run), run.settings
         if model is None or settings.temperature or settings.lm_chat_template or settings.varied:
@@ -71,7 +71,7 @@ class Paper:
 def paper() -> Paper:
     published = read_fixture("published_scores.yaml")
     layouts = {name: _layout(entry) for name, entry in published["exhibits"].items()}
-    figures: dict[Subject, dict[str, int]] = defaultdict(dict)
+    figures: dict[ScoreKey, dict[str, int]] = defaultdict(dict)
     for layout in (layouts[name] for name in published["beside_scores"]):
         for model, row in layout.rows.items():
             for column, figure in row.items():
@@ -81,7 +81,7 @@ def paper() -> Paper:
 
 
 def _layout(entry: dict[str, Any]) -> Layout:
-    columns = {str(label): Subject(**subject) for label, subject in entry["columns"].items()}
+    columns = {str(label): ScoreKey(**subject) for label, subject in entry["columns"].items()}
     rows = {
         model: {column: n for column, n in zip(columns, row, strict=True) if n is not None}
         for model, row in entry["rows"].items()

@@ -8,7 +8,7 @@ from pytest_ntom.core.items import ALL, Answer
 from pytest_ntom.core.run import Run
 from pytest_ntom.kinds.gating import Change, GateResult
 from pytest_ntom.kinds.questions import robustness
-from pytest_ntom.kinds.questions.published import Subject, paper
+from pytest_ntom.kinds.questions.published import ScoreKey, paper
 from pytest_ntom.kinds.questions.scores import ScoreRow, probe_spreads, score
 from pytest_ntom.kinds.questions.shortcuts import Shortcut, diagnose
 
@@ -39,7 +39,7 @@ class Summary:
         return list(dict.fromkeys(row.probe for row in self.totals))
 
     @cached_property
-    def published(self) -> dict[Subject, int]:
+    def published(self) -> dict[ScoreKey, int]:
         return paper().own_figures(self.run, self.scores)
 
     @cached_property

@@ -8,7 +8,7 @@ from itertools import count
 
 from pytest_ntom.core.blocks import Curves, Note, Section, Table
 from pytest_ntom.core.errors import NtomError
-from pytest_ntom.core.exhibits import Estimate, Exhibit, Plot, listed, plotted, without_sweeps
+from pytest_ntom.core.exhibits import Estimate, Exhibit, Graph, listed, plotted, without_sweeps
 from pytest_ntom.core.run import Run
 from pytest_ntom.kinds.registry import kinds_in
 from pytest_ntom.report.comparison import side_by_side
@@ -44,8 +44,8 @@ def _exhibits(section: Section) -> Iterator[Exhibit]:
                 yield listed(title, caption, block)
 
 
-def _plot(curves: Curves) -> Plot:
-    return Plot(
+def _plot(curves: Curves) -> Graph:
+    return Graph(
         estimates=[
             Estimate(series, f"{point.x:g}", point.y, *(point.interval or (None, None)))
             for series, points in curves.lines.items()

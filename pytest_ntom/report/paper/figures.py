@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from pytest_ntom.core.exhibits import Estimate, Plot
+from pytest_ntom.core.exhibits import Estimate, Graph
 from pytest_ntom.core.grouping import grouped
 from pytest_ntom.core.text import one_line
 
@@ -33,7 +33,7 @@ _UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 Series = dict[str, list[Estimate]]
 
 
-def drawn(plot: Plot) -> dict[str, bytes]:
+def drawn(plot: Graph) -> dict[str, bytes]:
     """By format. The same plot gives the same bytes."""
     own_first = sorted(plot.estimates, key=lambda each: bool(each.source))
     series = grouped(own_first, lambda e: one_line(e.series) + " (published)" * bool(e.source))
@@ -86,7 +86,7 @@ def _bar_style(number: int, *, is_published: bool) -> dict[str, Any]:
     return {"facecolor": _COLOURS[colour], "edgecolor": "white", "hatch": "-" * 3 * again}
 
 
-def _lines(axes: Axes, plot: Plot, series: Series) -> list[Any]:
+def _lines(axes: Axes, plot: Graph, series: Series) -> list[Any]:
     scale, handles = 100 if plot.shares else 1, []
     for number, its in enumerate(series.values()):
         again, place = divmod(number, len(_COLOURS))

@@ -15,7 +15,7 @@ from pytest_ntom.core.blocks import (
 )
 from pytest_ntom.core.grouping import grouped
 from pytest_ntom.core.items import ALL, Answer
-from pytest_ntom.datasets.published.measures import Outcome, in_every_order, outcomes, share, vote
+from pytest_ntom.datasets.published.measures import Counted, in_every_order, outcomes, share, vote
 from pytest_ntom.kinds.protocol import Findings
 from pytest_ntom.kinds.questions.summary import Summary
 from pytest_ntom.stats.intervals import Interval
@@ -84,7 +84,7 @@ def _reordered(answers: Iterable[Answer]) -> Iterator[list[list[Answer]]]:
 def _effect(questions: Sequence[Sequence[Answer]]) -> OrderEffect:
     (mean,) = share("mean", ALL, outcomes(answer for its in questions for answer in its))
     (votes,) = share("vote", ALL, [vote(its) for its in questions])
-    (moved,) = share("moved", ALL, [Outcome(its[0].item, _moved(its)) for its in questions])
+    (moved,) = share("moved", ALL, [Counted(its[0].item, _moved(its)) for its in questions])
     return OrderEffect(
         suite=questions[0][0].item.suite,
         probe=questions[0][0].probe,

@@ -18,7 +18,7 @@ from pytest_ntom.core.blocks import (
 )
 from pytest_ntom.core.grouping import grouped
 from pytest_ntom.core.items import ALL
-from pytest_ntom.kinds.questions.published import MAJORITY, Subject, paper
+from pytest_ntom.kinds.questions.published import MAJORITY, ScoreKey, paper
 from pytest_ntom.kinds.questions.scores import ScoreRow
 from pytest_ntom.kinds.questions.summary import Summary
 
@@ -83,7 +83,7 @@ def bar(label: str, row: ScoreRow, summary: Summary, tone: Tone = "plain") -> Ba
         count=f"{row.correct}/{row.questions}",
         majority=row.share(row.majority_correct) if row.split == ALL else None,
         before=change.before if change and change.pairs == row.questions else None,
-        others={name: figure / 100 for name, figure in paper().models(Subject(*key)).items()},
+        others={name: figure / 100 for name, figure in paper().models(ScoreKey(*key)).items()},
         tone="bad" if gate and change in gate.regressions else tone,
         link=behind(row),
     )
@@ -120,7 +120,7 @@ def _beside_probes(summary: Summary) -> Iterator[Finding]:
 
 def _published(row: ScoreRow, summary: Summary) -> str:
     accuracy, joint = (
-        summary.published.get(Subject(row.suite, row.probe, row.split, joint))
+        summary.published.get(ScoreKey(row.suite, row.probe, row.split, joint))
         for joint in (False, True)
     )
     if joint is None:
