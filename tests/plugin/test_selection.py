@@ -82,6 +82,17 @@ def test_a_failure_of_another_test_still_fails_the_run(ntom, options):
     assert "assert 1 == 2" in outcome.output
 
 
+def test_a_case_that_breaks_before_it_asks_is_an_error_and_not_wrong(ntom, options):
+    (ntom.path / "conftest.py").write_text(
+        "def pytest_runtest_call(item): assert not item.name.endswith('q0]')"
+    )
+
+    outcome = ntom(*options)
+
+    score = outcome.score("own")
+    assert (outcome.code, score["errors"], score["questions"], score["correct"]) == (1, 1, 9, 7)
+
+
 def test_a_run_goes_to_a_new_folder_under_reports(ntom, pytester):
     for _ in range(2):
         pytester.runpytest_inprocess(*FRESH, "-W", "error")

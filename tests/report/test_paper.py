@@ -98,6 +98,21 @@ def test_data_frames_hold_what_the_files_hold(awkward_study):
     assert written == frames.keys() - {"answers"}
 
 
+def test_a_curve_becomes_a_figure_with_its_numbers(ntom):
+    def shallow(request):
+        item = request.item
+        is_deep = any(split.endswith("/4") for split in item.splits[:1])
+        return "abcde"[item.options.index(item.answer) - is_deep]
+
+    evaluate(Named("m", shallow), "depth", Settings(sample=8, depth=(1, 4)), report="run")
+
+    assert main(["report", "run", "--figures", "figures"]) == 0
+
+    stem = "figures/ntom-breaking-points-depth-mc-beliefs"
+    assert own_figures(f"{stem}.csv") == {("m", "1"): 1, ("m", "4"): 0}
+    assert "Twin pairs right (%)" in Path(f"{stem}.svg").read_text()
+
+
 def test_temperatures_make_table_8_and_stay_out_of_the_others(data_dir):
     greedy, *sampled = (
         evaluate("baseline:random", "triangle_copa", Settings(temperature=heat, repeat=2))
