@@ -28,8 +28,9 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 
+# A file's tests share imports and fixtures, so they go to one worker.
 pytest: .venv/.dev
-	$(BIN)/pytest -q -n 2 --dist loadgroup $(addprefix --ignore=,$(LOCAL))
+	$(BIN)/pytest -q -n 2 --dist loadfile --no-loadscope-reorder $(addprefix --ignore=,$(LOCAL))
 
 pytest-local: .venv/.dev
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q $(LOCAL)

@@ -12,7 +12,6 @@ import pytest_ntom
 from pytest_ntom import Item, NtomError, Result, Settings, evaluate, register_dataset
 from pytest_ntom.evaluation import Options
 from pytest_ntom.plugin.options import OPTIONS
-from support.checkpoints import real_model
 from support.runs import rightly, story_number
 from support.server import error
 
@@ -20,7 +19,6 @@ MANUAL = (Path(__file__).parent.parent / "docs" / "python-api.md").read_text()
 EXAMPLES = re.findall(r"```python\n(.*?)```(?:\n\n```sh\n(.*?)```)?", MANUAL, re.DOTALL)
 
 
-@real_model
 @pytest.mark.parametrize(("code", "command"), EXAMPLES, ids=range(len(EXAMPLES)))
 def test_the_manuals_examples_run(ntom, pytester, monkeypatch, code, command):
     monkeypatch.setattr("pytest_ntom.probes.registry._added", {})

@@ -26,8 +26,6 @@ PUBLISHED = {
     *("epistemic", "adv_csfb", "tom_k", "faux_pas"),
 }
 
-pytestmark = pytest.mark.xdist_group("wheel")
-
 
 def run(*command, cwd=None):
     # Nothing of the checkout or of this pytest run may reach the new environment.

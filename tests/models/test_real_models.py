@@ -8,9 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from support.checkpoints import FLAN, SMOL, real_model
-
-pytestmark = real_model
+from support.checkpoints import FLAN, SMOL
 
 
 def first(ntom, count):

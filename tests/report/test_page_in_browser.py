@@ -17,7 +17,6 @@ from pytest_ntom.runs.folders import study_folders
 from pytest_ntom.runs.gate import GateSettings, gate
 from pytest_ntom.runs.loading import read_run
 
-pytestmark = pytest.mark.xdist_group("browser")
 on_both_screens = pytest.mark.parametrize("screen", ["desktop", "phone"])
 
 

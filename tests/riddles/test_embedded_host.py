@@ -18,9 +18,6 @@ from table import games, own_riddle, play, players
 from pytest_ntom.kinds.riddles import hosts
 from pytest_ntom.kinds.riddles.hosts.embedded import EmbeddedHost
 from pytest_ntom.models.runner import Runner
-from support.checkpoints import real_model
-
-pytestmark = real_model
 
 EMBEDDED = "--ntom-host=embedded"
 BARE = """\

@@ -1,12 +1,8 @@
 """The real small models, and tiny random ones of other architectures."""
 
-import pytest
-
 FLAN = "google/flan-t5-small"
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
-# Tests that load a real model share one worker, so that each model is downloaded once.
-real_model = pytest.mark.xdist_group("real_model")
 
 _SIZES = {
     "hidden_size": 32,
