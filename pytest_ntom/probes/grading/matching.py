@@ -5,15 +5,18 @@ Both follow one rule: a part of the answer may be left out, but not replaced or 
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from difflib import SequenceMatcher
+from itertools import pairwise, takewhile
 
 from pytest_ntom.core.items import Item
 from pytest_ntom.probes.grading.terms import (
+    ALTERNATIVE,
     AUXILIARIES,
     PREPOSITIONS,
     PRONOUNS,
     SAYING,
     Term,
+    names_in,
     parse,
     stem,
     stems,
@@ -21,12 +24,13 @@ from pytest_ntom.probes.grading.terms import (
 )
 from pytest_ntom.probes.reading.clauses import Clause
 from pytest_ntom.probes.reading.text import tidy, words
-from pytest_ntom.probes.reading.vocabulary import NEGATION, Phrases
+from pytest_ntom.probes.reading.vocabulary import NEGATION, Phrases, word_set
 
 _RELATIONS = stems(
     "mother mum mom father dad parent brother sister son daughter aunt uncle cousin husband wife "
     "friend neighbour neighbor boss manager colleague teacher"
 )
+_HEDGES = word_set("or / 或 either between equally")
 _ASKS_FOR_A_VERB = Phrases("why|feel|happen|happened|happens|react|doing")
 _REPROACH = Phrases("should not|never have")
 
@@ -40,8 +44,11 @@ def gives_speech(passage: str, parts: Sequence[Clause], item: Item) -> bool:
     whole_clauses = [{term.sense for term in clause} for clause in spoken if len(clause) >= 2]
     elsewhere = stems(item.story) - stems(expected) - known
     pieces = passage.split('"')
-    if len(pieces) > 3 and len(_speakers(pieces[::2], item)) > 1:
+    speakers, speaker = _speakers(". ".join(pieces[::2]), item), _speakers(item.answer, item)[:1]
+    if len(pieces) > 3 and len(set(speakers)) > 1:
         return False  # It quotes a whole exchange, and so doesn't choose.
+    if speaker and speakers and speaker[0] not in speakers:
+        return False
     quoted = parse(". ".join(pieces[1::2]))
     for candidate in (quoted, list(map(_without_reproach, parts))):
         said = _new(terms(candidate), known - stems(expected))
@@ -50,11 +57,14 @@ def gives_speech(passage: str, parts: Sequence[Clause], item: Item) -> bool:
         shared = {
             s for s in senses if any(t.sense == s or (negated and t.stem == s[0]) for t in said)
         }
-        is_faithful = stems(said) <= stems(expected) | (elsewhere if len(shared) > 1 else set())
+        is_faithful = stems(said) <= stems(expected) | elsewhere
+        is_faithful &= len(shared) > 1 or (
+            stems(said) <= stems(expected) and "it" in words(passage)
+        )
         is_most = 2 * len(shared) + is_faithful > len(senses)
         enough = is_most or any(part <= shared for part in whole_clauses)
         stray = stems(said) & elsewhere
-        is_changed = _replaces_a_word(said, expected) or _flips(said, expected)
+        is_changed = any(rule(said, expected) for rule in (_replaces_a_word, _swaps_two, _flips))
         if shared and enough and len(stray) <= max(len(shared) - 1, 2) and not is_changed:
             return True
     return False
@@ -65,7 +75,8 @@ def gives_phrase(passage: str, parts: Sequence[Clause], item: Item) -> bool:
     asked = words(tidy(item.question))
     known = stems(item.question)
     answer = terms(parse(item.answer))
-    expected = _without_verb(_new(answer, known), asked, item) or answer
+    reason = terms([c for c in parse(item.answer) if c.role == "reason" and "why" in asked])
+    expected = _without_verb(_new(reason or answer, known), asked, item) or answer
     said = _new(terms(parts), (known | stems(answer)) - stems(expected))
     if not expected or _has_rival(passage, parts, known | stems(answer), item):
         return False
@@ -95,13 +106,13 @@ def _without_reproach(clause: Clause) -> Clause:
     return replace(clause, tokens=clause.tokens[: at + 1] + clause.tokens[at + 2 :])
 
 
-def _speakers(narration: list[str], item: Item) -> set[str]:
+def _speakers(narration: str, item: Item) -> list[str]:
     """Whom the words around the quotations name as speaking, unless they only explain."""
-    parts = parse(". ".join(narration))
-    if any(clause.role == "reason" for clause in parts):
-        return set()
-    pairs = (set(pair) for clause in parts for pair in pairwise(clause.words))
-    return {word for pair in pairs if pair & SAYING for word in pair} & names_in(item)
+    names, found = names_in(item), []
+    for clause in takewhile(lambda clause: clause.role != "reason", parse(narration)):
+        for first, second in pairwise(clause.words):
+            found += [first] * (second in SAYING) + [second] * (first in SAYING & {clause.words[0]})
+    return [word for word in found if word in names]
 
 
 def _new(found: Sequence[Term], given: set[str]) -> list[Term]:
@@ -126,11 +137,6 @@ def _without_verb(expected: list[Term], asked: list[str], item: Item) -> list[Te
     return expected
 
 
-def names_in(item: Item) -> set[str]:
-    names = words(" ".join(word for word in tidy(item.story).split() if word.istitle()))
-    return {name for name in names if stems(name)}
-
-
 def _split(found: Sequence[Term], opens: Sequence[bool]) -> list[list[Term]]:
     groups: list[list[Term]] = []
     for term, is_first in zip(found, opens, strict=True):
@@ -149,6 +155,7 @@ def _has_phrase(said: list[Term], phrase: list[Term], item: Item) -> bool:
     wanted = {term.sense for term in phrase}
     relations = set() if "whose" in words(item.question) else _RELATIONS - stems(item.answer)
     before_of = [term for term in said if term.neighbours[1] == "of"]
+    before_one = [term for term in said if term.neighbours[1] == "one"]  # "A box, a blue one".
     for spoken in _phrases(said):
         for at, term in enumerate(spoken):
             if term.sense != phrase[-1].sense:
@@ -158,9 +165,9 @@ def _has_phrase(said: list[Term], phrase: list[Term], item: Item) -> bool:
                 continue  # Neither "Helen's mum" nor "a friend of Helen" is Helen.
             if wanted <= {other.sense for other in said}:
                 return True
-            replaced = any(other.sense not in wanted for other in spoken[:at])
+            replaced = any(other.sense not in wanted for other in spoken[:at] + before_one)
             return not replaced and not _needs_all_words(phrase, item)
-    if len(phrase) == 2 and (phrase[0].sense, "one") in {(t.sense, t.neighbours[1]) for t in said}:
+    if len(phrase) == 2 and phrase[0].sense in {term.sense for term in before_one}:
         return True  # "The red one".
     # A number needs no unit: "8" for "8 months".
     return phrase[0].is_number and [term.stem for term in said] == [phrase[0].stem]
@@ -183,24 +190,37 @@ def _replaces_a_phrase(said: list[Term], phrases: list[list[Term]]) -> bool:
 
 
 def _replaces_a_word(said: list[Term], expected: list[Term]) -> bool:
-    """Whether a word is missing, and another has its neighbour: "looks lovely", "looks awful"."""
+    """Whether words are replaced ("looks lovely", "looks awful"), or cut from its middle."""
+    ours, theirs = ([term.stem for term in found] for found in (said, expected))
+    edits = SequenceMatcher(None, ours, theirs).get_opcodes()
+    gaps = [theirs[c:d] for edit, _, _, c, d in edits[1:-1] if edit == "delete"]
+    if any(len(set(gap).difference(ours)) > 1 for gap in gaps):
+        return True
+    swaps = [(ours[a:b], theirs[c:d]) for edit, a, b, c, d in edits if edit == "replace"]
+    return any(
+        max(len(new), len(old)) <= 2 and set(new).isdisjoint(theirs) and set(old).isdisjoint(ours)
+        for new, old in swaps
+    )
 
-    def places(found: list[Term], others: set[str]) -> set[tuple[str, str]]:
-        spelt = ["", *(term.stem for term in found), ""]
-        return {
-            (spelt[at - 1], spelt[at + 1])
-            for at in range(1, len(spelt) - 1)
-            if spelt[at] not in others
-        } - {("", "")}
 
-    return bool(places(said, stems(expected)) & places(expected, stems(said)))
+def _swaps_two(said: list[Term], expected: list[Term]) -> bool:
+    """As "Bo beat Al" does for "Al beat Bo"."""
+    ours = [term.stem for term in said if term.stem in stems(expected)]
+    theirs = [term.stem for term in expected if term.stem in ours]
+    moved = [at for at, pair in enumerate(zip(ours, theirs, strict=False)) if len(set(pair)) > 1]
+    return len(ours) == len(theirs) and len(moved) == 2 and moved[1] - moved[0] > 1
 
 
 def _flips(said: list[Term], expected: list[Term]) -> bool:
-    """Whether one denies a word that the other affirms, with no negation at all."""
+    """Whether one denies a word that the other affirms: right before it, or as the only denial."""
+    ours, theirs = (stems(t for t in its if t.neighbours[0] == "not") for its in (said, expected))
+    if ours and ours.isdisjoint(stems(expected)) and theirs & stems(t for t in said if t.denied):
+        return True  # "Can't wait to come" is not "can't come".
     for one, other in ((said, expected), (expected, said)):
-        denied = stems(one) - stems(term for term in one if not term.denied)
-        if denied & stems(other) and not any(term.denied for term in other):
+        is_only = not any(term.denied for term in other)
+        denied = stems(t for t in one if t.denied and (is_only or t.neighbours[0] == "not"))
+        affirmed = stems(term for term in other if not term.denied)
+        if denied & affirmed - stems(term for term in one if not term.denied):
             return True
     return False
 
@@ -212,20 +232,31 @@ def _denies(parts: Sequence[Clause]) -> bool:
 
 
 def _credits_another(said: list[Term], item: Item) -> bool:
-    """Whether someone else does what was asked: "Bo baked it for Ann", to "Who baked it?"."""
-    subject, verb = [*(term.stem for term in said), "", ""][:2]
-    others = set(map(stem, names_in(item))) - stems(item.answer)
-    is_named = bool(said) and said[0].neighbours[1] in ("", "did", "who") and not said[0].denied
-    return subject in others and (is_named or verb in stems(item.question))
+    """To "Who won?", whether another acts ("Al beat Bo"), or the deed is another's ("Bo lost")."""
+    if not said or said[0].possessive or said[0].denied:
+        return False
+    subject, verb = [*(term.stem for term in said), ""][:2]
+    if subject not in stems(item.answer):
+        is_blamed = stems(item.answer) & stems(t for t in said if t.neighbours[0] in ("by", "was"))
+        return subject in map(stem, names_in(item)) and not is_blamed
+    told = [(first.stem, second.stem) for first, second in pairwise(terms(parse(item.story)))]
+    doers = {first for first, second in told if second == verb}
+    is_verb = len(said) > 1 and said[1].neighbours[0] == said[0].token.text
+    is_asked = verb in stems(item.question) | stems(item.answer)
+    return is_verb and not is_asked and bool(doers) and subject not in doers
 
 
 def _has_rival(passage: str, parts: Sequence[Clause], allowed: set[str], item: Item) -> bool:
     """Whether another answer is offered beside it: "Ann or Bo", "3 or 4", "Ann and Bo"."""
     answer = terms(parse(item.answer))
     spoken = [word for clause in parts for word in (*clause.words, clause.closer)]
-    if {"or", "/", "或"}.intersection(spoken).difference(words(item.answer), item.answer):
+    if _HEDGES.intersection(spoken).difference(words(item.answer), item.answer):
+        return True
+    if any(ALTERNATIVE.at(clause.words) and clause.words[1:] for clause in parts[1:]):
         return True
     said = terms(parts)
+    if _other_places(item) & {term.stem for term in said if not term.denied}:
+        return True
     numbers = [term for term in terms([c for c in parts if "(" not in c.before]) if term.is_number]
     others = [term for term in numbers if term.stem not in allowed and not term.denied]
     if others and any(term.is_number for term in answer):
@@ -233,21 +264,35 @@ def _has_rival(passage: str, parts: Sequence[Clause], allowed: set[str], item: I
     return _lists_another(passage, parts, stems(answer), allowed, stems(item.story))
 
 
+def _other_places(item: Item) -> set[str]:
+    """Where else the story puts things, if the question is where one is."""
+    answer = stems(item.answer)
+    placings = [terms([c]) for c in parse(item.story) if c.topic in ("move", "past")]
+    apart = [found for found in placings if not answer <= stems(found)]
+    shared = stems(term for found in placings if found not in apart for term in found)
+    places = {found[-1].stem for found in apart if found and found[-1].neighbours[0] == "the"}
+    return (
+        places - shared - answer - stems(item.question)
+        if "where" in words(item.question)
+        else set()
+    )
+
+
 def _lists_another(
     passage: str, parts: Sequence[Clause], answer: set[str], allowed: set[str], in_story: set[str]
 ) -> bool:
     """Whether the answer is listed with a name, or with another thing from the story."""
     bare = {
-        its[0].start
+        its[0].token
         for clause in parts
         if PREPOSITIONS.isdisjoint(clause.words) and not clause.role and clause.before != [":"]
         if (its := terms([clause])) and (len(its) == 1 or its[0].neighbours[1] == "and")
     }
     for first, second in pairwise(terms(parts)):
         before, after = second.neighbours
-        is_joined = first.neighbours[1] == "and" and before in ("and", "the")
-        is_listed = (is_joined and after in PREPOSITIONS | {"", "and"}) or second.start in bare
-        is_alike = passage[second.start].isupper() or second.stem in in_story
+        is_joined = first.neighbours[1] == "and" and before in ("and", "the", "a", "an")
+        is_listed = (is_joined and after in PREPOSITIONS | {"", "and"}) or second.token in bare
+        is_alike = passage[second.token.start].isupper() or second.stem in in_story
         pair = {first.stem, second.stem}
         if is_listed and is_alike and not second.denied and pair & answer and pair - allowed:
             return True

@@ -71,6 +71,7 @@ def muses(parts: Sequence[Clause]) -> bool:
     """Whether the text sounds like thinking: "Okay, so", "let me check", "wait"."""
     return any(
         second_thought(clause)
+        or (clause.asked and clause.turns)
         or vocab.MUSING.at(clause.words, vocab.CONCLUSION.skip(clause.words))
         or vocab.MUSING.at(clause.words, vocab.TURN.skip(clause.words))
         for clause in parts

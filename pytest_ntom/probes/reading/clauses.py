@@ -1,8 +1,9 @@
 """Parts a reply into clauses, and tells which options each puts forward and which it takes back."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 from pytest_ntom.probes.reading import vocabulary as vocab
@@ -16,6 +17,7 @@ _OPENERS: dict[Role, vocab.Phrases] = {
     "turn": vocab.TURN,
 }
 _VERDICT_REACH = 10
+_JUDGING = ("fits", "holds", "fails")
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +32,8 @@ class Clause:
     asked: bool
     supposed: bool
     """It holds only under a condition that its sentence names."""
-    heading: str = ""
-    """The topic of the label before it, as in "Where she will look: the tin"."""
+    context: list[str] = field(default_factory=list)
+    """Words nearby that tell what it is about: "Where she looks:", "so she looks there"."""
 
     @cached_property
     def words(self) -> list[str]:
@@ -47,7 +49,16 @@ class Clause:
 
     @cached_property
     def topic(self) -> str:
-        return topic(self.words) or self.heading
+        return topic([*self.words, *self.context])
+
+    @cached_property
+    def affirmed(self) -> list[Token]:
+        """Its tokens up to what it denies, dismisses or finds outdone."""
+        start = vocab.NOT_A_DENIAL.at(self.words)
+        words = self.words[start:]
+        ends = [each.find(words) for each in (vocab.NEGATION, vocab.DISMISSAL, vocab.EXCLUDING)]
+        ends += [len(words), vocab.THAN.find(words) if vocab.MORE.within(words) else None]
+        return self.tokens[start : start + min(end for end in ends if end is not None)]
 
     @property
     def closer(self) -> str:
@@ -88,7 +99,11 @@ class Mention:
 
 def topic(words: list[str]) -> str:
     """Whether a clause or a question is about a mind, a move, the past or the present."""
-    return next((name for name, signs in vocab.TOPICS.items() if signs.within(words)), "")
+    # In "I think" and "let me check" the mind is the model's.
+    told = [
+        word for before, word in pairwise(["", *words]) if before not in ("i", "me", "us", "我")
+    ]
+    return next((name for name, signs in vocab.TOPICS.items() if signs.within(told)), "")
 
 
 def clauses(tokens: Sequence[Token]) -> list[Clause]:
@@ -108,16 +123,33 @@ def clauses(tokens: Sequence[Token]) -> list[Clause]:
             follows_if &= opener not in ("conclusion", "turn")
             follows_if |= has_condition and bool(vocab.CONDITION.at(body, vocab.TURN.skip(body)))
             supposed = follows_if or (has_condition and vocab.COUNTERFACTUAL.within(body))
-            supposed |= has_condition and words[end : end + 1] == ["if"]
+            supposed |= has_condition and (words[end : end + 1] == ["if"] or body[-1] == "only")
             after = list(tokens[offset + end : offset + end + _VERDICT_REACH])
             role = opener or role
-            heading = found[-1].topic if found and before == [":"] else ""
-            found.append(Clause(sentence[start:end], role, before, after, asked, supposed, heading))
+            found.append(Clause(sentence[start:end], role, before, after, asked, supposed))
             # A connective on its own, as in "Therefore, ...", opens the clause after it.
             role = opener if opener and body in _OPENERS[opener] and opener != "aside" else ""
             before = []
         offset += len(sentence)
+    _lend_context(found)
     return found
+
+
+def _lend_context(parts: list[Clause]) -> None:
+    """A label or a question frames what follows it, and "there" or "is where" what came before."""
+    placed = None
+    for previous, clause in pairwise(parts):
+        if clause.before in ([":"], ["?"]) and not topic(clause.words):
+            clause.context.extend(previous.words)
+        if vocab.BEFORE_A_NOUN.within(previous.words[:-1]) and previous.role not in (
+            "aside",
+            "reason",
+        ):
+            placed = previous
+        is_where = clause.words[0] == "where" and previous.words[-1] == "is"
+        looks_there = vocab.LOOKS_THERE.within(clause.words)
+        if placed and (is_where or looks_there) and clause.affirmed == clause.tokens:
+            placed.context.extend(clause.words)
 
 
 def put_forward(parts: Sequence[Clause]) -> list[Mention]:
@@ -130,10 +162,9 @@ def put_forward(parts: Sequence[Clause]) -> list[Mention]:
         is_unreal = clause.supposed and clause.is_unreal
         if clause.asked or clause.role == "aside" or is_unreal or label is False:
             continue
-        affirmed = clause.words[: vocab.NEGATION.find(clause.words)]
-        outdone = vocab.THAN.find(affirmed) if vocab.MORE.within(affirmed) else None
-        for at, token in enumerate(clause.tokens[: len(affirmed)][:outdone]):
-            is_negated = at and affirmed[at - 1] in vocab.NEGATES_THE_NEXT
+        start = clause.tokens.index(clause.affirmed[0]) if clause.affirmed else 0
+        for at, token in enumerate(clause.affirmed, start):
+            is_negated = at and clause.words[at - 1] in vocab.NEGATES_THE_NEXT
             if token.option is not None and not is_negated:
                 rest = [*clause.words[at + 1 : at + _VERDICT_REACH], *texts(clause.after)]
                 if (praised := verdict(rest)) is not False:
@@ -151,7 +182,9 @@ def verdict(rest: list[str]) -> bool | None:
         start = vocab.BEFORE_A_VERDICT.skip(rest, start)
         has_verb = (end := vocab.VERB.skip(rest, start)) > start
         end = vocab.BEFORE_A_VERDICT.skip(rest, end)
-        if has_verb or (start < len(rest) and (is_unspaced(rest[start]) or rest[start] == "fits")):
+        if has_verb or (
+            start < len(rest) and (is_unspaced(rest[start]) or rest[start] in _JUDGING)
+        ):
             if vocab.WRONG.at(rest, end) or (has_verb and vocab.LACKING.at(rest, end)):
                 return False
             return True if vocab.RIGHT.at(rest, end) else None
@@ -182,7 +215,7 @@ def _spans(words: list[str]) -> Iterator[tuple[int, int, Role]]:
     while at < len(words):
         is_pause = words[at] in PAUSES
         length, opener = max((phrases.at(words, at), name) for name, phrases in _OPENERS.items())
-        if vocab.NO_CONDITION.at(words, at):
+        if vocab.NO_CONDITION.at(words, at) or vocab.EXCLUDING.at(words, max(at - 1, 0)):
             length = 0
         if (is_pause or length) and at > start:
             yield start, at, role

@@ -15,7 +15,9 @@ from pytest_ntom.probes.reading.statements import statements
 from pytest_ntom.probes.reading.text import ENDS, own_words, texts, tidy, tokenize, words
 
 _ANSWER_LINE = vocab.Phrases("the|my? correct|final? answer :|is, 最终? 答案 :|是")
-_EXPLANATION = vocab.Phrases("explanation|reason|reasoning|rationale :, because|解释|理由|因为")
+_EXPLANATION = vocab.Phrases(
+    "explanation|reason|reasoning|rationale :, because|since|解释|理由|因为"
+)
 _SHORT_PHRASE = 3
 _SHORT_REPLY = 60
 """In tokens. The first release cut no reply off so early, unless it was told to."""
@@ -30,9 +32,8 @@ def opening_option(reply: str, item: Item) -> str | None:
         return None
     token, clause = reading.mentions[0].token, reading.mentions[0].clause
     following = texts([t for t in reading.tokens if t.start >= token.end and t.text != ")"])
-    is_closed = following[:1] in (["."], ["\n"], ["because"], ["since"]) or (
-        following[:1] in ([","], ["("]) and (following[1:2] == ["because"] or ENDS & {*following})
-    )
+    is_closed = following[:1] in (["."], ["\n"]) or _EXPLANATION.within(following[:3])
+    is_closed |= following[:1] in ([","], ["("]) and not ENDS.isdisjoint(following)
     if is_closed and _opens(reading, clause, text) and reading.outright() == token.option:
         return marker.option(token.option)
     return None

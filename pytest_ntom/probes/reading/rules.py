@@ -11,6 +11,7 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import pairwise
+from math import inf
 
 from pytest_ntom.probes.reading import vocabulary as vocab
 from pytest_ntom.probes.reading.clauses import (
@@ -26,7 +27,8 @@ from pytest_ntom.probes.reading.statements import Statement, statements
 from pytest_ntom.probes.reading.text import Token, texts, words
 
 Rule = Callable[[], int | None]
-_YES_OR_NO: dict[tuple[str, ...], bool | None] = {("yes",): True, ("no",): False}
+_ONE_WORD_VERDICTS: dict[str, bool | None] = {"yes": True, "no": False, "false": False}
+_MOST_THOUGHTS = 3
 
 
 class Reading:
@@ -45,23 +47,19 @@ class Reading:
         return first_of(self.corrected, self.stated, self.alone, self.praised)
 
     def corrected(self) -> int | None:
-        for clause in reversed(self.clauses):
-            if length := second_thought(clause):
-                rest = self._from(clause.tokens[length - 1].end)
-                prose = [rest.in_prose] if rest.decides() else []
-                return first_of(rest.stated, rest.alone, rest.praised, *prose)
+        for clause in [c for c in self.clauses if second_thought(c)][::-1][:_MOST_THOUGHTS]:
+            rest = self._from(clause.tokens[second_thought(clause) - 1].end)
+            prose = (
+                [rest.in_prose]
+                if rest.decides() or vocab.ABSTENTION.within(texts(rest.tokens))
+                else []
+            )
+            if (option := first_of(rest.stated, rest.alone, rest.praised, *prose)) is not None:
+                return option
         return None
 
     def stated(self) -> int | None:
-        claims = [(s.start, self._claim(s)) for s in self.statements if s.owner == "own"]
-        corrects = False
-        for previous, clause in pairwise(self.clauses):  # "Sorry, b", "Actually, ..., so b".
-            follows_slip = previous.words in vocab.SLIP
-            corrects = follows_slip or (corrects and not clause.opens_sentence)
-            concludes = follows_slip or (corrects and clause.role == "conclusion")
-            if concludes and clause.ends_line and (token := clause.alone):
-                claims.append((token.start, token.option))
-        return _last(claims)
+        return _last([(s.start, self._claim(s)) for s in self.statements if s.owner == "own"])
 
     def alone(self) -> int | None:
         standing = {mention.token for mention in self.mentions}
@@ -75,6 +73,9 @@ class Reading:
 
     def praised(self) -> int | None:
         unsure = [(s.start, self._claim(s)) for s in self.statements if s.owner == "unsure"]
+        approved = [token for token, is_right in self._reviewed.items() if token and is_right]
+        if approved and not self._after_review:
+            return _agreed(approved)
         praised = [m for m in self.mentions if m.praised]
         firm = [m for m in praised if not m.clause.is_unreal]
         claims = unsure + [(m.token.start, m.token.option) for m in firm or praised]
@@ -90,7 +91,7 @@ class Reading:
 
     def in_prose(self) -> int | None:
         spelt = texts(self.tokens)
-        found = self.mentions
+        found = self._after_review or self.mentions
         gives_cases = any(vocab.OTHERWISE.within(c.words) for c in {m.clause for m in found})
         if gives_cases and _agreed([t for t in self.tokens if t.option is not None]) == NO_OPTION:
             return NO_OPTION
@@ -100,12 +101,14 @@ class Reading:
             found = [m for m in found if m.token.start > self.tokens[at + turn].start]
         elif (at := vocab.DOUBT.find(spelt)) is not None and not vocab.TURN.within(spelt[at:]):
             found = [m for m in found if m.token.start < self.tokens[at].start]
+        if self.question and self._topic == "mind" and all(map(_retells, found)):
+            return None
         return self._answering(found)
 
     def decides(self) -> bool:
         """Whether it offers an option as its answer, and not merely as a fact of the story."""
         return any(
-            _is_picked(m) or m.clause.role == "conclusion" or self._is_on_topic(m)
+            _is_picked(m) or m.clause.role == "conclusion" or self._is_on_topic(m) or m.clause.alone
             for m in self.mentions
             if not m.clause.supposed
         )
@@ -134,12 +137,21 @@ class Reading:
         ]
 
     @cached_property
+    def _after_review(self) -> list[Mention]:
+        """The mentions on the lines that follow a review's last heading."""
+        last = max((token.end for token in self._reviewed if token), default=None)
+        if last is None:
+            return []
+        end = next((t.start for t in self.tokens if t.start >= last and t.text == "\n"), inf)
+        return [mention for mention in self.mentions if mention.token.start > end]
+
+    @cached_property
     def _heads(self) -> list[Clause]:
         """The clauses that open a line, or an entry in one, with nothing but an option."""
         heads, opens_line = [], False
         for clause in self.clauses:
             opens_line |= "\n" in clause.before or clause is self.clauses[0]
-            is_entry = clause.opens_sentence and clause.closer == ")"  # "(a) No. (b) Yes."
+            is_entry = clause.opens_sentence and clause.closer in ")?"  # "(a) No. (b) Yes."
             if (opens_line or is_entry) and clause.alone:
                 heads.append(clause)
             opens_line &= _is_filler(clause)
@@ -155,12 +167,14 @@ class Reading:
                 entries |= {head, other}
         verdicts: dict[Token | None, bool | None] = {}
         current = None
-        for clause in self.clauses:
+        for previous, clause in pairwise([None, *self.clauses]):
+            follows = previous in entries and not clause.opens_sentence
             if clause in entries:
                 current = clause.alone
                 verdicts[current] = None
-            elif current and verdicts[current] is None and clause.closer != ":":
-                verdicts[current] = _YES_OR_NO.get(tuple(clause.words), bare_verdict(clause.words))
+            elif current and verdicts[current] is None and (clause.closer != ":" or follows):
+                said = None if clause.is_unreal else bare_verdict(clause.words)
+                verdicts[current] = _ONE_WORD_VERDICTS.get(" ".join(clause.words), said)
         return verdicts
 
     def _from(self, start: int) -> "Reading":
@@ -188,28 +202,37 @@ class Reading:
     def _answering(self, found: list[Mention]) -> int | None:
         """Narrows the mentions down until they agree."""
         found = [m for m in found if m.clause.role != "reason" and not m.clause.supposed] or found
-        for pool in ([m for m in found if _is_picked(m)], found):
+        picked = [m for m in found if _is_picked(m)]
+        closing = [m for m in picked if m.token.start > self._last_line and not m.clause.alone]
+        for pool in ([m for m in closing if m.token.option != NO_OPTION], picked, found):
             if (option := _agreed([m.token for m in pool])) not in (None, NO_OPTION):
                 return option
         if not found:
             return None
-        last = found[-1].clause
-        closes = last is self.clauses[-1] and last.opens_sentence and last not in self._heads
-        if closes and last.alone:
-            return last.alone.option
         concluded = [m for m in found if m.clause.role == "conclusion"]
         on_topic = [m for m in found if self._is_on_topic(m)]
+        last = found[-1].clause
+        closes = last is self.clauses[-1] and last not in self._heads
+        is_set_off = last.opens_sentence or last.words[0] == "it" or last.before == [":"]
+        if closes and last.alone and is_set_off and (not last.context or not on_topic):
+            return last.alone.option
         concluded = [m for m in concluded if _is_picked(m) or self._is_on_topic(m) or not on_topic]
         if concluded:
             return _agreed([m.token for m in concluded if m.clause is concluded[-1].clause])
         asked = {word for word in words(self.question) if len(word) > 3}
-        shared = {c: len(asked.intersection(c.words)) for c in {m.clause for m in on_topic}}
+        shared = {
+            c: len(asked.intersection(c.words + c.context)) for c in {m.clause for m in on_topic}
+        }
         most = max(shared.values(), default=0)
         closest = _agreed([m.token for m in on_topic if shared[m.clause] == most])
         return NO_OPTION if closest is None else closest
 
     def _is_on_topic(self, mention: Mention) -> bool:
         return (mention.clause.topic or "present") == self._topic
+
+    @cached_property
+    def _last_line(self) -> float:
+        return max((token.start for token in self.tokens if token.text == "\n"), default=inf)
 
     @cached_property
     def _topic(self) -> str:
@@ -222,13 +245,22 @@ def first_of(*rules: Rule) -> int | None:
 
 def second_thought(clause: Clause) -> int:
     """The length of the "wait" or "but on second thought" that opens the clause, or 0."""
-    at = vocab.SLIP.skip(clause.words, vocab.TURN.skip(clause.words))
+    if clause.words in vocab.SLIP:  # But a "no" may also answer a question, or judge an option.
+        is_reply = clause.closer == "\n" or not clause.opens_sentence or "?" in clause.before
+        return 0 if is_reply or clause.closer == "." else len(clause.words)
+    at = vocab.SLIP.skip(clause.words, vocab.TURN.skip(clause.words) * clause.turns)
     length = vocab.SECOND_THOUGHT.at(clause.words, at)
     return at + length if length else 0
 
 
 def _is_filler(clause: Clause) -> bool:
     return clause.words in vocab.SLIP or vocab.FILLER.skip(clause.words) == len(clause.words)
+
+
+def _retells(mention: Mention) -> bool:
+    """As "Mia put it in the jar" does. "She was sad" may well be meant as the answer."""
+    words = [word for word in mention.clause.words if word not in ("was", "were", "had")]
+    return topic(words + mention.clause.context) in ("move", "past") and not mention.token.by_letter
 
 
 def _is_picked(mention: Mention) -> bool:

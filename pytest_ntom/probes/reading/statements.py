@@ -33,7 +33,9 @@ def statements(tokens: Sequence[Token], parts: Sequence[Clause]) -> Iterator[Sta
     position, is_elsewhere = 0, False
     for clause in parts:
         if clause.opens_sentence or clause.role in ("turn", "conclusion"):
-            is_elsewhere = _sets_another_scene(clause)
+            # "For Noor," and "In the classic version," set another scene, unlike "In this case,".
+            is_elsewhere = clause.role != "conclusion" and vocab.ELSEWHERE.at(clause.words) > 0
+            is_elsewhere &= not vocab.HERE.within(clause.words[:3])
         while tokens[position] is not clause.tokens[0]:
             position += 1
         for at in range(position, position + len(clause.tokens)):
@@ -64,14 +66,8 @@ def stated_text(text: str) -> str | None:
     for owner in ("own", "unsure"):
         for statement in reversed(found):
             if statement.owner == owner:
-                return text[statement.start :].strip().partition("\n")[0]
+                return text[statement.start :].strip().partition("\n")[0].partition('", "')[0]
     return None
-
-
-def _sets_another_scene(clause: Clause) -> bool:
-    """As "For Noor," and "In the classic version," do, unlike "In this case,"."""
-    opens = clause.role != "conclusion" and vocab.ELSEWHERE.at(clause.words)
-    return bool(opens) and not vocab.HERE.within(clause.words[:3])
 
 
 def _cue(words: list[str], at: int, before: list[str]) -> tuple[Owner, int] | None:
@@ -82,7 +78,7 @@ def _cue(words: list[str], at: int, before: list[str]) -> tuple[Owner, int] | No
         if (is_answer or not before) and (end := _link(words, at + length, verbs=is_answer)):
             # "The answer to where it really is" may be to another question.
             is_qualified = words[at + length] in _TO and end - at > _TO_THIS_QUESTION
-            owner = _owner(before)
+            owner = "other" if "avoid" in words[at:end] else _owner(before)
             return "unsure" if is_qualified and owner == "own" else owner, end
     if (length := vocab.CHOOSE.at(words, at)) and not vocab.LABEL.at(words, at):
         while before and vocab.AUXILIARY.ends(before):
@@ -116,11 +112,13 @@ def _owner(before: list[str]) -> Owner:
     start = len(before)
     while start and not vocab.OPENS_A_NOUN.ends(before[:start]):
         start -= 1
-    described = [word for word in before[start:] if word != "的"]
-    lead = before[max(start - 3, 0) : start]
-    if vocab.DISOWNING.within(described[-4:] + lead[-2:]) or vocab.ATTRIBUTING.ends(before[:start]):
-        return "other"
-    if vocab.OTHER_VOICE.within(before[:start]) and not vocab.SPEAKER.within(before[:start]):
-        return "unsure"
+    lead, described = before[:start], [word for word in before[start:] if word != "的"]
     at = vocab.CONCLUSION.skip(described, vocab.TURN.skip(described))
-    return "own" if vocab.APPROVING.skip(described, at) == len(described) else "unsure"
+    is_approved = vocab.APPROVING.skip(described, at) == len(described)
+    is_one_of_many = lead[-1:] in (["a"], ["an"]) and not is_approved
+    if is_one_of_many or vocab.DISOWNING.within(lead[-2:] + described[-4:]):
+        return "other"
+    if vocab.OPINING.within(lead) and not vocab.SPEAKER.within(lead):
+        return "other"
+    is_reported = lead[-2:-1] == ["that"] and not vocab.POINTS_BACK.at(lead[-4:])
+    return "own" if is_approved and (not is_reported or vocab.SPEAKER.within(lead)) else "unsure"

@@ -20,15 +20,17 @@ _FRAME = re.compile(
 )
 _MARKUP = re.compile(
     r"\\(?:text|math|operatorname)[a-z]{0,6} ?\{([^{}]{0,400}+)\}|\\[()\[\]]|\\(?=[ _])"
-    r"|</?(?:pad|unk|b|i|u|p|br|em|strong|extra_id_\d{1,3}) ?/?>|```[a-z]{0,12}(?=\n)"
+    r"|</?(?:pad|unk|b|i|u|p|br|em|strong) ?/?>|```[a-z]{0,12}(?=\n)|https?://\S{1,400}+"
     r"|<\|\w{1,10}_(?:solution|response)\|>|~~[^~\n]{1,200}+~~|[\u200b-\u200f\ufeff\ufe0f]",
     re.IGNORECASE,
 )
 _TURN = re.compile(
-    r"<\|[^<>|\n]{1,30}\|?>|<\w{1,20}\|>|</?(?:s|eos|bos|\w{1,10}[_:](?:turn|eos))>|\[/?INST\]"
-    r"|\[\|\w{1,20}\|\]|^(?:#{1,3} )?(?:[Uu]ser|USER|Human|Instruction)(?::|$)|^assistant$",
+    r"<\|[^<>|\n]{1,30}\|?>|<\w{1,20}\|>|\[\|\w{1,20}\|\]|\[/?(?:INST|EO[ST])\]|\[e~\["
+    r"|</?(?i:s|eo[st]|bos|\w{1,10}[_:](?:turn|eos|text|\d{1,3}))>"
+    r"|^[#* ]{0,4}(?:[Uu]ser|USER|Human|Instruction)(?:\**:|$)|^assistant$",
     re.MULTILINE,
 )
+_USERS_TURN = re.compile(r"(?<=[>|])user[\n<|]")
 _PUNCTUATION = str.maketrans(
     dict.fromkeys("\u2018\u2019", "'")
     | dict.fromkeys("“”„«»「」『』", '"')
@@ -40,7 +42,7 @@ _PUNCTUATION = str.maketrans(
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _LETTERS = rf"(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0dff]){{1,60}}+"
 _TOKEN = re.compile(
-    r"(?P<elided>(?:[cdjlmnst]|qu|[dns]ell|all)'(?=[aeiouhàâéèêîô])"
+    r"(?P<elided>(?:[cdjlmnst]|qu|[dns][aeu]ll|all)'(?=[aeiouhàâéèêîô])"
     r"|(?<=faux[ -])pas\b)"  # It is no French "not".
     r"|(?:e\.g|i\.e|[ap]\.m|mrs?|ms|dr|vs)\."
     r"|(?:(?<![\w-])-)?\d{1,40}+(?:[.,:/]\d{1,40}+){0,9}+(?![a-z])"
@@ -49,7 +51,16 @@ _TOKEN = re.compile(
     re.IGNORECASE,
 )
 _SPELT_OUT = (
-    {"!": ".", "=": ":", "|": ",", "&": "and", "、": "/", "let's": "let us"}
+    {
+        "!": ".",
+        "=": ":",
+        "|": ",",
+        "&": "and",
+        "、": "/",
+        "let's": "let us",
+        "nope": "no",
+        "yep": "yes",
+    }
     | {"can't": "can not", "cannot": "can not", "won't": "will not"}
     | {f"{word}'s": f"{word} is" for word in ("it", "that", "there", "here", "he", "she", "what")}
     | dict.fromkeys("✓✔✅", "- correct -")
@@ -71,7 +82,7 @@ class Token(NamedTuple):
 
 def own_words(reply: str) -> str:
     """The reply, tidied, without its thinking or a next turn that the model made up."""
-    turns = map(str.strip, _TURN.split(tidy(strip_thinking(reply))))
+    turns = map(str.strip, _TURN.split(_USERS_TURN.split(tidy(strip_thinking(reply)))[0]))
     return next((turn for turn in turns if turn not in ("", "assistant", "model")), "")
 
 
@@ -81,6 +92,8 @@ def tidy(text: str) -> str:
     pieces = (text[at : at + _PIECE] for at in range(0, len(text), _PIECE))
     text = "".join(unicodedata.normalize("NFKC", piece) for piece in pieces)
     text = _MARKUP.sub(r"\1", text.translate(_PUNCTUATION))
+    if "[ ]" in text:
+        text = text.replace("[ ]", "✗").replace("[x]", "✓")
     text = _FRAME.sub(lambda frame: f"\nAnswer: {frame[1] or frame[2] or ''}\n", text)
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
 

@@ -49,6 +49,15 @@ def word_set(listing: str) -> frozenset[str]:
     return frozenset(listing.split())
 
 
+_SEEKS = (
+    "look|looks|looked|looking|search|searches|searched|searching|check|checks|checked"
+    "|go|goes|head|heads|open|opens|try|tries|reach|reaches"
+)
+_BELIEVES = (
+    "think|thinks|thought|believe|believes|believed|expect|expects|expected|assume|assumes|assumed"
+    "|suppose|supposes|suspects|feel|feels|want|wants"
+)
+
 # What tells an option's name from an everyday word.
 ARTICLES = word_set("a an the")
 EVERYDAY = Phrases("a|e|i|o|u|y|no|true|false|none|one, 是|不是|否|对|不对|会|不会|有|没有|能")
@@ -69,7 +78,8 @@ BETWEEN_ALTERNATIVES = Phrases("maybe|perhaps|possibly|also|then|in|the|a|an|opt
 # Clauses, by the word that opens them.
 ASIDE = Phrases(
     "even though|if, although|though|whereas|while|despite|unless|whether|if|unaware, "
-    "whatever|regardless, not|without knowing|realizing, compared to|with, tempting|tempted to, "
+    "whatever|regardless|admittedly, not|without knowing|realizing, compared to|with, "
+    "tempting|tempted to, aunque|obwohl|sebbene|embora, bien que|elle|il, "
     "虽然|尽管|即使|如果|假如|除非|相比|比起|与其"
 )
 REASON = Phrases(
@@ -78,49 +88,64 @@ REASON = Phrases(
 )
 CONCLUSION = Phrases(
     "so|therefore|thus|hence|consequently|overall|ultimately, in? conclusion|summary, "
+    "on balance, "
     "所以|因此|因而|综上|综上所述|总之|结论|可见"
 )
 TURN = Phrases(
     "but|however|yet|sondern|sino|mais|但|但是|而是|不过|然而, "
-    "and he|she|they|it|will|would|is|then|still|now|thinks|believes|looks|searches|checks|goes"
+    "and he|she|they|it|that|will|would|is|then|later|only|ended|still|now"
+    f"|{_SEEKS}|{_BELIEVES}"
 )
-CONDITION = Phrases("if|unless|otherwise|suppose|had, only when, 如果|假如|除非|只有|若")
+CONDITION = Phrases("if|unless|otherwise|suppose|assuming|had|were, only when, 如果|假如|除非|若")
 OTHERWISE = Phrases("otherwise|否则")
 NO_CONDITION = Phrases("if i|forced, i had to")
 COUNTERFACTUAL = Phrases("would|could|might only? be|have, 才")
 
 # What takes an option back.
 NEGATION = Phrases(
-    "not|no|non|never|neither|nor|unlike|unlikely|except, rather than, instead of, as opposed to, "
+    "not|no|non|never|nobody|nowhere|hardly|rarely|neither|nor|unlike|unlikely|except, "
+    "rather|other than, instead of, as opposed to, far from, "
     "rule|rules|ruled|ruling out, eliminate|eliminates|eliminated|eliminating, "
-    "reject|rejects|rejected, nicht|kein|keine|pas|não|niet|не, "
+    "reject|rejects|rejected|deny|denies|denied, nicht|kein|keine|pas|plutôt|não|niet|не, "
     "不|没 是|在|会|选|应|能|可能|知道|去, 没有|并非|而非|排除"
 )
+DISMISSAL = Phrases(
+    "skip|skips|ignore|ignores|avoid|avoids|past|doubt|worst|contradicts|stopped, "
+    "least likely|plausible, "
+    "the wrong|incorrect one|option|choice, is wrong|incorrect|false to|that"
+)
+EXCLUDING = Phrases(
+    "anything|anywhere|anyone|everything|everywhere|everyone|all|nowhere|nothing but"
+)
+NOT_A_DENIAL = Phrases("no|without doubt|question, without a doubt, not only, nowhere|nothing but")
 NEGATES_THE_NEXT = word_set("不 没")
 MORE = Phrases("more|better|likelier|prefer|lean|favor|favour|更")
 THAN = Phrases("than|over|比")
 WRONG = Phrases(
-    "wrong|incorrect|unlikely|impossible|implausible|eliminated|rejected|trap|distractor, "
-    "ruled out, less likely|plausible, not the? correct|right|likely|answer|best|it, "
+    "wrong|incorrect|invalid|unlikely|impossible|implausible|unsupported|eliminated|eliminate"
+    "|rejected|reject|trap|distractor|fails, ruled out, less likely|plausible, "
+    "not the? correct|right|likely|answer|best|it|fit|match|supported|possible|mentioned, "
     "错误|错|排除, 不 对|太对|正确|符|符合|合理|合适|可能|成立|恰当, 没有|未 提到|提及"
 )
 LACKING = Phrases("not|false|less|empty|out|tempting|only")
 RIGHT = Phrases(
-    "correct|right|best|better|closest|answer|fits, "
+    "correct|right|true|valid|supported|best|better|closest|answer|fits|holds, "
     "most|more likely|plausible|appropriate|reasonable, "
     "my|our final? answer|choice|pick, 正确|对的|答案|符合, "
     "最|更|比较 合适|符合|合理|恰当|可能|有可能|佳|好"
 )
 VERB = Phrases(
-    "is|are|was|remains|seems|appears|does|can|would, would|should|must|will be, "
+    "is|are|was|remains|seems|appears|does|can|would, would|should|must|will|can be, "
     "has|seems|appears to be, es|est|ist|lautet|è|é, 应|应该? 是|为, 就是|為|は|은"
 )
-BEFORE_A_VERDICT = Phrases("the|a|also|clearly|therefore|thus|indeed|definitely|也|都|均|才|显然")
+BEFORE_A_VERDICT = Phrases(
+    "the|a|also|clearly|therefore|thus|indeed|definitely|也|都|均|可|才|显然"
+)
 POINTS_BACK = Phrases("this|that|it|which|so, this|that option|choice|one, 这|该|此|这个 选项?")
 
 # What states an answer.
 ANSWER = Phrases(
-    "answer|verdict, respuesta|réponse|antwort|risposta|resposta|antwoord|ответ|cevap, "
+    "answer|verdict|decision, respuesta|réponse|antwort|risposta|resposta|antwoord|ответ|cevap, "
     "答案|答え|正解|回答|정답"
 )
 CHOICE = Phrases(
@@ -133,39 +158,36 @@ CHOOSE = Phrases("choose|pick|select|answer|say|output, go|going with|for, 选|�
 SPEAKER = Phrases("i|we, 我|我们|应|应该|应当|故|本题|最终")
 AUXILIARY = Phrases("would|will|am|must|should|therefore, have to, 会|要|就")
 APPROVING = Phrases(
-    "correct|right|best|better|final|likely|logical|plausible|appropriate|accurate|reasonable"
+    "correct|right|good|best|better|final|likely|logical|plausible|appropriate|accurate|reasonable"
     "|most|more|only|true|actual|revised|corrected|short|my|our, richtige|bonne|правильный|doğru, "
     "正确|最终|最佳|我, 最 合适|合理|恰当|可能|有可能|符合"
 )
-OPENS_A_NOUN = Phrases("the|my|our|la|die|a|het, 题|问题")
+OPENS_A_NOUN = Phrases("the|my|our|la|die|a|an|het, 题|问题")
 DISOWNING = Phrases(
     "wrong|incorrect|other|another|alternative|tempting|naive|obvious|initial|first|previous"
-    "|least|less|possible|common|second|next|rejected|mistaken|each|if|whether|neither|nor, "
-    "错误|其他|另|常见|可能会|以为"
+    "|least|less|possible|common|second|next|rejected|mistaken|each|if|whether|neither|nor|not"
+    "|initially|thought|assumed, 错误|其他|另|常见|可能会|以为"
 )
-ATTRIBUTING = Phrases(
-    "might|may|could|would|to|not think|say|assume|guess|believe|argue that? the?, "
-    "thought|assumed that? the?, not the?, at first glance|sight? the?, initially the?"
-)
+OPINING = Phrases(f"{_BELIEVES}|say|says|said|guess|argue|might|may|could|you, at first")
 TENTATIVE = Phrases("seem|seems|appear|appears|似乎|好像|看似|乍一看|乍看|表面上")
 ELSEWHERE = Phrases(
-    "for|in|without|under|from|normally|usually|通常|一般, at first, on the surface"
+    "for|in|with|without|under|from|normally|usually|通常|一般, at first, on the surface"
 )
-HERE = Phrases("this|these|that|those|my|our|story|above|short|sum|end|fact|question|step")
-OTHER_VOICE = Phrases("a|an|some|someone|many|most|people|you|he|she|they|might|may|could|would")
+HERE = Phrases("this|these|that|those|all|my|our|story|above|short|sum|end|fact|step")
 FILLER = Phrases(
     "option|choice|letter|answer|final|probably|definitely|clearly|most|likely|therefore|so|thus"
-    "|sure|okay|well|in|inside|on|at|the|a|an, it|that is, going with, 选项|在|是|答案"
+    "|sure|okay|well|in|inside|on|at|the|a|an, it|that is, is it, going with, 选项|在|是|答案"
 )
 NO_ANSWER = Phrases("none|neither|both|either|unknown|unclear, n / a, 都不|无|没有")
 SECOND_THOUGHT = Phrases(
-    "wait|correction|edit, on second thought|thoughts, on reflection, scratch that, i mean, "
-    "let me reconsider, i misread, i|that was wrong|mistaken, that was a mistake, my mistake, "
-    "等等|等一下|更正"
+    "wait|correction|edit|actually|oops|hmm, hold on, on second thought|thoughts, on reflection, "
+    "scratch that, i mean|meant|misread, let me reconsider|revise|correct|rethink, "
+    "i take that back, i|that was wrong|mistaken, that was a mistake, my mistake, 等等|等一下|更正"
 )
-SLIP = Phrases("actually|sorry|no|oops|不对")
+SLIP = Phrases("sorry|no|oh|不对")
 MUSING = Phrases(
-    "hmm|hm|hmmm|okay|ok|alright|maybe|perhaps|actually, hold on, the user, i|we need|should|must, "
+    "hm|hmmm|okay|ok|alright|maybe|perhaps, or is|was|did, he|she|they|it might|may, "
+    "the user, i|we need|should|must, "
     "let me|us think|see|check|verify|double|re|reread|make|look|go|try|work|break|start|consider"
     "|analyze|analyse|figure|confirm, 嗯|好的|让我|用户|我需要|首先"
 )
@@ -187,16 +209,20 @@ NEXT_PROBLEM = Phrases("question|q|context|story|premise|问题|故事 :")
 
 # What a clause or a question is about. The first that fits counts.
 TOPICS = {
-    "mind": Phrases(
-        "look|looks|looked|looking|search|searches|searched|searching|check|checks|checked"
-        "|think|thinks|thought|believe|believes|believed|expect|expects|expected|assume|assumes"
-        "|assumed|suppose|supposes|feel|feels|want|wants|will|would|belief, "
-        "会|找|认为|以为|觉得|相信"
-    ),
+    "mind": Phrases(f"{_SEEKS}|{_BELIEVES}|will|would|belief, 会|找|认为|以为|觉得|相信"),
     "move": Phrases("move|moved|moves|moving|transferred|relocated|移"),
     "past": Phrases(
-        "was|were|had|put|placed|started|began|initially|originally|beginning, at first, used to, "
-        "原来|最初|原本|一开始"
+        "was|were|had|put|puts|placed|places|left|leaves|hid|hides|kept|keeps|started|starts|began|begins"
+        "|initially|originally|beginning, at first, used to, 原来|最初|原本|一开始|放"
     ),
-    "present": Phrases("is|are|now|really|currently|现在|实际"),
+    "present": Phrases("is|are|has|now|really|currently|end|ends|ended|sits|lies|现在|实际"),
 }
+BEFORE_A_NOUN = Phrases("the|his|her|their")
+LOOKS_THERE = Phrases(f"{_SEEKS} there, {_SEEKS} for it there")
+# The words that answer a question most directly are of the same set as its own.
+SIGNS = (
+    Phrases(f"{_SEEKS}|找"),
+    Phrases(f"{_BELIEVES}|认为|以为"),
+    Phrases("began|started|start|initially|originally|beginning|first"),
+    Phrases("now|really|actually|currently|end|ends|ended|finally|fact"),
+)
