@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from pytest_ntom.core.grouping import grouped
+
 ALL = "all"
 """The split that is the whole suite."""
 
@@ -101,6 +103,15 @@ class Answer:
 
     def __repr__(self) -> str:
         return f"Answer({self.verdict}: read {self.reading!r}, expected {self.item.answer!r})"
+
+
+def without_errors(answers: Iterable[Answer]) -> list[Answer]:
+    """A question that got no reply is neither right nor wrong, so no figure counts it."""
+    return [answer for answer in answers if answer.verdict != "error"]
+
+
+def by_suite_and_probe(answers: Iterable[Answer]) -> dict[tuple[str, str], list[Answer]]:
+    return grouped(answers, lambda answer: (answer.item.suite, answer.probe))
 
 
 def as_suite(name: str, items: Iterable[Item]) -> list[Item]:

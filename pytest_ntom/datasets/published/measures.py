@@ -11,7 +11,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from pytest_ntom.core.grouping import grouped
-from pytest_ntom.core.items import ALL, Answer, Item
+from pytest_ntom.core.items import ALL, Answer, Item, without_errors
 from pytest_ntom.stats.intervals import Interval, share_interval
 
 
@@ -67,8 +67,9 @@ def joint_outcomes(answers: Iterable[Answer]) -> list[Counted]:
 def in_every_order(answers: Sequence[Answer]) -> list[list[Answer]]:
     """Each question's answers over the option orders, if it was answered in them all."""
     orders = len({answer.item.shuffle for answer in answers})
-    replied = (answer for answer in answers if answer.verdict != "error")
-    asked = grouped(replied, lambda a: (question_id(a.item), a.item.wording, a.repeat))
+    asked = grouped(
+        without_errors(answers), lambda a: (question_id(a.item), a.item.wording, a.repeat)
+    )
     return [copies for copies in asked.values() if len(copies) == orders]
 
 

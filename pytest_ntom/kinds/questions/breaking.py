@@ -12,7 +12,7 @@ from math import inf
 from typing import NamedTuple
 
 from pytest_ntom.core.grouping import grouped
-from pytest_ntom.core.items import Answer
+from pytest_ntom.core.items import Answer, without_errors
 from pytest_ntom.stats.intervals import Interval, share_interval
 from pytest_ntom.world.open.levels import level_of
 
@@ -98,8 +98,8 @@ def twin_pairs(answers: Iterable[Answer]) -> dict[tuple[str, str], list[Pair]]:
     """By suite and probe, the seeded pairs in which both twins got a reply."""
     replied = {
         (answer.item.suite, answer.probe, answer.repeat, answer.item.id): answer
-        for answer in answers
-        if answer.item.twin and answer.verdict != "error"
+        for answer in without_errors(answers)
+        if answer.item.twin
     }
 
     def pairs() -> Iterator[Pair]:

@@ -12,7 +12,7 @@ from typing import Any
 from pytest_ntom.core.blocks import percent, table
 from pytest_ntom.core.exhibits import Exhibit
 from pytest_ntom.core.grouping import grouped
-from pytest_ntom.core.items import Answer
+from pytest_ntom.core.items import Answer, by_suite_and_probe, without_errors
 from pytest_ntom.kinds.gating import shown_p
 from pytest_ntom.kinds.questions.robustness import renamed_pairs
 from pytest_ntom.kinds.questions.summary import Summary
@@ -46,8 +46,8 @@ def contamination(runs: Mapping[str, Summary]) -> Iterator[Exhibit]:
 
 
 def _tests(summary: Summary) -> Iterator[dict[str, Any]]:
-    replied = [answer for answer in summary.answers if answer.verdict != "error"]
-    suites = grouped(replied, lambda answer: (answer.item.suite, answer.probe))
+    replied = without_errors(summary.answers)
+    suites = by_suite_and_probe(replied)
     sides = [
         (public, secret, f"{suite}{SECRET}")
         for (suite, probe), public in suites.items()

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
-from pytest_ntom.core.items import Answer
+from pytest_ntom.core.items import Answer, without_errors
 from pytest_ntom.kinds.gating import LEVEL, PairedScore
 from pytest_ntom.kinds.questions.pairing import AnswerPair, paired_scores
 from pytest_ntom.stats.intervals import Interval, difference_interval
@@ -56,7 +56,7 @@ def contrasts(answers: Mapping[str, Iterable[Answer]]) -> list[Contrast]:
     from pytest_ntom.stats.signflip import SignFlip, adjusted_p_values  # It imports numpy.
 
     replied = {
-        model: {answer.asked: answer for answer in its if answer.verdict != "error"}
+        model: {answer.asked: answer for answer in without_errors(its)}
         for model, its in answers.items()
     }
     numbers: dict[object, int] = {}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pytest_ntom.core.blocks import counted
 from pytest_ntom.core.grouping import grouped
-from pytest_ntom.core.items import Answer
+from pytest_ntom.core.items import Answer, by_suite_and_probe, without_errors
 from pytest_ntom.core.run import Run
 from pytest_ntom.core.text import some
 from pytest_ntom.kinds.gating import (
@@ -115,8 +115,7 @@ def paired_scores(pairs: Sequence[AnswerPair]) -> Iterator[PairedScore]:
 
 def _outages(baseline: Iterable[Answer]) -> Iterator[str]:
     """A baseline that scored low for want of replies would let any model pass."""
-    replied = (answer for answer in baseline if answer.verdict != "error")
-    for (suite, probe), answers in grouped(replied, _row).items():
+    for (suite, probe), answers in by_suite_and_probe(without_errors(baseline)).items():
         unreadable = [answer for answer in answers if answer.verdict == "unreadable"]
         lost = sum(a.ending != "" or not (a.reply.strip() or a.logprobs) for a in unreadable)
         if lost > MOST_LOST * len(answers):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from pytest_ntom.core.items import Answer, Item
+from pytest_ntom.core.items import Answer, Item, without_errors
 from pytest_ntom.stats.intervals import Interval, difference_interval, share_interval
 
 RENAMED = "renamed"
@@ -137,8 +137,7 @@ def _pairs(
 ) -> list[tuple[tuple[str, str], list[Pair]]]:
     replied = {
         (answer.item.suite, answer.probe, answer.repeat, answer.item.id): answer
-        for answer in answers
-        if answer.verdict != "error"
+        for answer in without_errors(answers)
     }
     groups: dict[tuple[str, str], list[Pair]] = defaultdict(list)
     for (suite, probe, repeat, _), answer in replied.items():

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean, stdev
 
 from pytest_ntom.core.grouping import grouped
-from pytest_ntom.core.items import ALL, Answer, Item
+from pytest_ntom.core.items import ALL, Answer, Item, without_errors
 from pytest_ntom.stats.intervals import Interval, share_interval
 
 
@@ -79,7 +79,7 @@ def telling(answer: Answer) -> tuple[str, int]:
 
 def whole_stories(answers: Iterable[Answer]) -> set[tuple[str, int]]:
     """The tellings with every question answered, among one suite's answers under one probe."""
-    stories = grouped((answer for answer in answers if answer.verdict != "error"), telling)
+    stories = grouped(without_errors(answers), telling)
     return {key for key, story in stories.items() if len(story) >= story[0].item.story_size}
 
 
@@ -107,8 +107,9 @@ def weakest_split(rows: Iterable[ScoreRow]) -> ScoreRow | None:
 def probe_spreads(answers: Iterable[Answer]) -> dict[str, float]:
     """By suite, the best probe's accuracy less the worst's, on the questions that all answered."""
     spreads = {}
-    answered = (answer for answer in answers if answer.verdict != "error")
-    for suite, members in grouped(answered, lambda answer: answer.item.suite).items():
+    for suite, members in grouped(
+        without_errors(answers), lambda answer: answer.item.suite
+    ).items():
         probes = grouped(members, lambda answer: answer.probe).values()
         shared = set.intersection(*({answer.item.id for answer in asked} for asked in probes))
         if len(probes) > 1 and shared:
@@ -124,7 +125,7 @@ def _row(
     majority: dict[str, str],
     audited: bool,
 ) -> ScoreRow:
-    answers = [answer for answer in asked if answer.verdict != "error"]
+    answers = without_errors(asked)
     stories = [story for key, story in grouped(answers, telling).items() if key in whole]
     joints = [(story[0].item, all(answer.correct for answer in story)) for story in stories]
     repeats = [

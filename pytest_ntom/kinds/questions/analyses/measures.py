@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from pytest_ntom.core.blocks import Block, Cell, Finding, Note, Section, estimate, table
 from pytest_ntom.core.grouping import grouped
-from pytest_ntom.core.items import ALL, Answer
+from pytest_ntom.core.items import ALL, Answer, by_suite_and_probe, without_errors
 from pytest_ntom.core.resources import read_fixture
 from pytest_ntom.datasets.published.measures import Measure
 from pytest_ntom.datasets.published.sources import published_suites
@@ -42,9 +42,8 @@ class _Line(NamedTuple):
 
 
 def measured(answers: Iterable[Answer]) -> Measured:
-    replied = (answer for answer in answers if answer.verdict != "error")
     found = {}
-    for (suite, probe), its in grouped(replied, lambda a: (a.item.suite, a.probe)).items():
+    for (suite, probe), its in by_suite_and_probe(without_errors(answers)).items():
         entry = published_suites().get(suite)
         if entry and (declared := getattr(entry.reader, "measures", None)):
             found[suite, probe] = list(declared(its))

@@ -13,8 +13,7 @@ from pytest_ntom.core.blocks import (
     percent,
     table,
 )
-from pytest_ntom.core.grouping import grouped
-from pytest_ntom.core.items import ALL, Answer
+from pytest_ntom.core.items import ALL, Answer, by_suite_and_probe
 from pytest_ntom.datasets.published.measures import Counted, in_every_order, outcomes, share, vote
 from pytest_ntom.kinds.protocol import Findings
 from pytest_ntom.kinds.questions.summary import Summary
@@ -75,7 +74,7 @@ def side_by_side(runs: Mapping[str, Summary]) -> list[Section]:
 
 def _reordered(answers: Iterable[Answer]) -> Iterator[list[list[Answer]]]:
     """For each suite and probe, each question's answers in all the orders."""
-    for asked in grouped(answers, lambda answer: (answer.item.suite, answer.probe)).values():
+    for asked in by_suite_and_probe(answers).values():
         if any(answer.item.shuffle for answer in asked):
             shown = [its for its in in_every_order(asked) if len({a.prompt for a in its}) > 1]
             yield from filter(None, [shown])

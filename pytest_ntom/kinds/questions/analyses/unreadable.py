@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pytest_ntom.core.blocks import Block, Cell, Note, Section, percent, table
 from pytest_ntom.core.grouping import grouped
-from pytest_ntom.core.items import Answer
+from pytest_ntom.core.items import Answer, by_suite_and_probe
 from pytest_ntom.core.text import clipped
 from pytest_ntom.kinds.protocol import Findings
 from pytest_ntom.kinds.questions.summary import Summary
@@ -62,7 +62,7 @@ def findings(summary: Summary) -> Findings:
     replies = {(row.suite, row.probe): row.questions for row in summary.totals}
     rows = [
         _Row(*key, replies[key], grouped(its, _cause))
-        for key, its in grouped(unreadable, lambda a: (a.item.suite, a.probe)).items()
+        for key, its in by_suite_and_probe(unreadable).items()
     ]
     figures = {"unreadable": [{"suite": r.suite, "probe": r.probe, **r.counts} for r in rows]}
     high = [row for row in rows if row.share > _MOST_UNREADABLE]

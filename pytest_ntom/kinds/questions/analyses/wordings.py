@@ -18,7 +18,7 @@ from pytest_ntom.core.blocks import (
     table,
 )
 from pytest_ntom.core.grouping import grouped
-from pytest_ntom.core.items import ALL, Answer
+from pytest_ntom.core.items import ALL, Answer, by_suite_and_probe, without_errors
 from pytest_ntom.datasets.published.measures import outcomes, question_id, share
 from pytest_ntom.kinds.gating import LEVEL, shown_difference, shown_p
 from pytest_ntom.kinds.protocol import Findings
@@ -95,11 +95,11 @@ def side_by_side(runs: Mapping[str, Summary]) -> list[Section]:
 def _reworded(answers: Iterable[Answer]) -> dict[tuple[str, str], Worded]:
     """By suite and probe. Where no prompt changed, a spread of 0 would say nothing."""
     found: dict[tuple[str, str], Worded] = {}
-    for key, asked in grouped(answers, lambda answer: (answer.item.suite, answer.probe)).items():
+    for key, asked in by_suite_and_probe(answers).items():
         wordings = len({answer.item.wording for answer in asked})
         if wordings == 1:
             continue
-        replied = sorted((a for a in asked if a.verdict != "error"), key=lambda a: a.item.wording)
+        replied = sorted(without_errors(asked), key=lambda a: a.item.wording)
         copies = grouped(replied, lambda a: (question_id(a.item), a.item.shuffle, a.repeat))
         whole = {question: its for question, its in copies.items() if len(its) == wordings}
         if any(len({answer.prompt for answer in its}) > 1 for its in whole.values()):

@@ -14,7 +14,7 @@ from pytest_ntom.core.blocks import (
     table,
 )
 from pytest_ntom.core.grouping import grouped
-from pytest_ntom.core.items import ALL, Answer
+from pytest_ntom.core.items import ALL, Answer, without_errors
 from pytest_ntom.core.text import clipped
 from pytest_ntom.kinds.gating import shown_difference, shown_p
 from pytest_ntom.kinds.questions.contrasts import Contrast
@@ -58,9 +58,8 @@ def disagreements(runs: Mapping[str, Summary]) -> Section:
     """The questions that some models got right and others wrong."""
     replies: dict[object, dict[str, Answer]] = {}
     for label, summary in runs.items():
-        for answer in summary.answers:
-            if answer.verdict != "error":
-                replies.setdefault(answer.asked, {})[label] = answer
+        for answer in without_errors(summary.answers):
+            replies.setdefault(answer.asked, {})[label] = answer
     shared = grouped((each for each in replies.values() if len(each) > 1), _where)
     differing = {where: list(filter(_differ, its)) for where, its in shared.items()}
     total = sum(map(len, differing.values()))

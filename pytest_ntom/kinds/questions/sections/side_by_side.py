@@ -19,7 +19,7 @@ from pytest_ntom.core.blocks import (
     table,
 )
 from pytest_ntom.core.grouping import grouped
-from pytest_ntom.core.items import ALL
+from pytest_ntom.core.items import ALL, by_suite_and_probe, without_errors
 from pytest_ntom.kinds.questions.contrasts import Contrast, contrasts
 from pytest_ntom.kinds.questions.scores import ScoreRow
 from pytest_ntom.kinds.questions.sections import robustness
@@ -150,8 +150,7 @@ def _caveats(runs: Runs) -> Iterator[Note]:
 def _asked_differently(runs: Runs) -> Sequence[str]:
     asked: dict[tuple[str, str], set[frozenset[object]]] = {}
     for summary in runs.values():
-        answered = (answer for answer in summary.answers if answer.verdict != "error")
-        for key, answers in grouped(answered, lambda a: (a.item.suite, a.probe)).items():
+        for key, answers in by_suite_and_probe(without_errors(summary.answers)).items():
             questions = frozenset((a.item.id, a.prompt, a.item.answer) for a in answers)
             asked.setdefault(key, set()).add(questions)
     return [f"{suite} ({probe})" for (suite, probe), sets in asked.items() if len(sets) > 1]
