@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, chain, zip_longest
 
 from pydantic import Field, InstanceOf
 
@@ -33,16 +33,17 @@ def fresh_riddles(seed: int, difficulty: int) -> Iterator[FreshRiddle]:
         outline = story.outline
         opening, solution = story.told(outline.opening), story.told(outline.solution)
         digest = hashlib.sha256(f"{opening} {solution}".encode()).hexdigest()[:8]
-        hints = [
-            Hint(text=story.told(part.hint), component=number)
+        of_parts = (
+            [Hint(text=story.told(hint), component=number) for hint in part.hints]
             for number, part in enumerate(outline.hidden.values(), 1)
-        ]
+        )
+        mildest_first = filter(None, chain(*zip_longest(*of_parts)))
         yield FreshRiddle(
             id=f"{outline.name.replace('+', '-')}-{digest}",
             opening=opening,
             solution=solution,
             components=tuple((story.told(story.options[part].text),) for part in outline.hidden),
-            hints=tuple(hints),
+            hints=(Hint(text=story.told(outline.hint)), *mildest_first),
             story=story,
             difficulty=difficulty,
         )

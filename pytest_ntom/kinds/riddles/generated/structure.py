@@ -35,8 +35,8 @@ class Option:
 @dataclass(frozen=True, eq=False)
 class Part:
     options: tuple[Option, ...]
-    hint: str = ""
-    """Only a hidden part has one. It is the same for every option, so it rules none out."""
+    hints: Sequence[str] = ()
+    """Only a hidden part has any. They are the same for every option, so they rule none out."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,12 +46,13 @@ class Outline:
     name: str
     opening: str
     solution: str
+    hint: str
     facts: str
     parts: Mapping[str, Part]
 
     @property
     def hidden(self) -> dict[str, Part]:
-        return {name: part for name, part in self.parts.items() if part.hint}
+        return {name: part for name, part in self.parts.items() if part.hints}
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class Story:
     def rivals(self) -> list["Story"]:
         """Every story with this opening, this one among them."""
         parts = zip(self.outline.parts.values(), self.chosen, strict=True)
-        choices = [part.options if part.hint else (option,) for part, option in parts]
+        choices = [part.options if part.hints else (option,) for part, option in parts]
         return [Story(self.outline, chosen, self.swapped) for chosen in product(*choices)]
 
 
@@ -118,7 +119,7 @@ def _shuffled(
     openings = [
         (outline, shown)
         for outline in its
-        for shown in product(*([None] if p.hint else p.options for p in outline.parts.values()))
+        for shown in product(*([None] if p.hints else p.options for p in outline.parts.values()))
     ]
     # Twists with few shown options would otherwise be rare.
     sizes = Counter(outline for outline, _ in openings)
@@ -151,9 +152,10 @@ def outline_of(plot: str, *twists: str) -> Outline:
         "+".join([plot, *twists]),
         opening=" ".join(layer["opening"] for layer in layers),
         solution=" ".join(layer["solution"] for layer in layers),
+        hint=layers[0]["hint"],
         facts="\n".join(layer["facts"] for layer in [material(), *layers]),
         parts={
-            key: Part(tuple(Option(**each) for each in part["options"]), part.get("hint", ""))
+            key: Part(tuple(Option(**each) for each in part["options"]), part.get("hints", ()))
             for key, part in parts.items()
         },
     )
