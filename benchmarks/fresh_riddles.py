@@ -73,7 +73,7 @@ def labelled(path):
             chosen = tuple(part.options[int(given.get(key, 0))] for key, part in parts)
             story = Story(outline, chosen, swapped=hero == "woman")
         else:
-            yield story, text, {LABELS[label] for label in labels}
+            yield story, text, {LABELS.get(label, label) for label in labels}
 
 
 def by_rules(story, question):

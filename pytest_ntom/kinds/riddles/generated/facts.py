@@ -1,138 +1,107 @@
-"""What is true in a story, as facts made of senses, and whether a clause is one of them."""
+"""What is true in a story, as facts made of senses. The material's own heading gives their form."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from pytest_ntom.kinds.riddles.generated.questions import (
-    ANYTHING,
-    HERO,
-    PEOPLE,
-    Clause,
-    clauses,
-    read_clause,
-)
+from pytest_ntom.kinds.riddles.generated.questions import HERO, PEOPLE, Names, row_of
 from pytest_ntom.kinds.riddles.generated.structure import Story
 from pytest_ntom.kinds.riddles.generated.vocabulary import Senses, vocabulary
-from pytest_ntom.kinds.riddles.statements import sentences
 
-_FACT = re.compile(r"([A-Z]+)(\+?): ([^|]*)\|?(.*)")
-_LOOSE = frozenset(("involve", "connect"))
-"""Ask only whether things belong to the story."""
-_LIGHT = frozenset(("have", "act"))
+_FACT = re.compile(r"(?:([^:]*?)([!?]?):)?([^|]*)\|?(.*)")
+_NAME = re.compile(r"\$\w+|\b[A-Z]+\b")
+_NONE = frozenset[str]()
 
 
 class Fact(NamedTuple):
-    subject: str
+    subject: Senses
     verbs: Senses
+    """What the subject does or is. "~rob" is "was robbed"."""
+    rest: Senses
     senses: Senses
-    needs_verb: bool = False
-    """It holds only in someone's mind, or only as a whole."""
+    """All of these, and all that is inside."""
+    inner: "Fact | None" = None
+    """What is believed, wanted or pretended."""
+    is_unreal: bool = False
+    """It would have happened, and did not."""
 
 
-def names_in(story: Story) -> dict[str, str]:
-    """The words that stand for the people of the opening."""
-    named = (each for option in story.chosen for each in option.names.items())
-    return {word: person for person, words in named for word in words.split()}
+def names_in(story: Story) -> Names:
+    named = [each for option in story.chosen for each in option.names.items()]
+    if not any(person == "OTHER" for person, _ in named):  # Someone whom the solver has found.
+        named.append(("PERSON", "she her hers"))
+    return tuple((word, person) for person, words in named for word in words.split())
 
 
-@lru_cache(4096)
-def facts_of(story: Story) -> tuple[Fact, ...]:
-    """Those of the material, and every sentence of the opening and the solution."""
-    names = tuple(names_in(story).items())
-    words = {
-        name: _senses(story.filled(option.text), option.words, names)
-        for name, option in story.options.items()
-    }
-    lines = "\n".join([story.outline.facts, *(option.facts for option in story.chosen)])
-    told = sentences(story.filled(f"{story.outline.opening} {story.outline.solution}"))
-    return (
-        *(
-            _listed(line, tuple(words.get(name, frozenset()) for name in _parts_in(line)))
-            for line in lines.splitlines()
-            if line
-        ),
-        *(fact for sentence in told for fact in _told(sentence, names)),
-    )
+def facts_of(story: Story) -> Iterator[Fact]:
+    texts = (story.outline.facts, *(option.facts for option in story.chosen))
+    lines = [line for text in texts for line in _lines(text)]
+    words: dict[str, str] = defaultdict(str)
+    for name, is_named, more in (line.partition(" = ") for line in lines):
+        words[name] += f" {more}" * bool(is_named)
 
+    @cache
+    def meaning(name: str) -> Senses:
+        if name[0] != "$":
+            within = map(meaning, _names(words[name]))
+            return _senses(words[name]).union(vocabulary().implied([name]), *within)
+        if not (option := story.options.get(name[1:])):  # A twist goes with several plots.
+            return _NONE
+        return _told(story.filled(option.text), names_in(story)) | _senses(option.words)
 
-def holds(clause: Clause, facts: tuple[Fact, ...]) -> bool:
-    """Whether the clause's known words are true together, leaving aside any "not"."""
-    own = [fact for fact in facts if clause.subject in (ANYTHING, fact.subject)]
-    if any(term & _LOOSE for term in clause.terms) and _belongs(clause, own):
-        return True
-    # These say nothing themselves: "Did he have an accomplice?", "Did he do it for money?"
-    is_light = bool(clause.verb & _LIGHT)
-    terms = [term for term in clause.terms if not term & _LIGHT] or clause.terms
-    for fact in facts if "have" in clause.verb else own:
-        if not any(map(fact.senses.isdisjoint, terms)):
-            if is_light:
-                fits = not fact.needs_verb or "act" in clause.verb
-            elif clause.subject != ANYTHING and clause.verb:
-                fits = bool(clause.verb & fact.verbs)
-            else:  # "The tea was poisoned" is not in "he was saved from poison by staying to tea".
-                is_free = not fact.needs_verb and (fact.subject == ANYTHING or len(terms) == 1)
-                verbs = {verb.lstrip("~") for verb in fact.verbs}
-                fits = is_free or any(term & verbs for term in terms)
-            if fits:
-                return True
-    return False
-
-
-def _belongs(clause: Clause, facts: list[Fact]) -> bool:
-    terms = [term for term in clause.terms if not term & _LOOSE]
-    people = {person for term in terms for person in term & PEOPLE} - {HERO}
-    if people and len(terms) > 1:  # A bystander has to do with little of the story.
-        facts = [fact for fact in facts if fact.subject in people]
-    senses = frozenset().union(*(fact.senses for fact in facts))
-    return all(term & senses for term in terms)
+    for line in lines:
+        if " = " not in line:
+            yield from _facts(line, tuple((name, meaning(name)) for name in _names(line)))
 
 
 @cache
-def _parts_in(text: str) -> list[str]:
-    return re.findall(r"\$(\w+)", text)
+def _lines(text: str) -> list[str]:
+    """With each line that opens with ">" put after the last one that ended in it."""
+    lines, heading = [], ""
+    for line in filter(None, map(str.strip, text.splitlines())):
+        if line.endswith(">"):
+            heading = line[:-1]
+        else:
+            lines.append(heading * line.startswith(">") + line)
+    return lines
 
 
-@lru_cache(2**16)
-def _listed(line: str, parts: tuple[Senses, ...]) -> Fact:
-    """`parts` has the senses of each $part in the line. Rival stories share most facts."""
-    words = dict(zip(_parts_in(line), parts, strict=True))
-    found = _FACT.fullmatch(line)
+@lru_cache(2**15)
+def _facts(line: str, meanings: tuple[tuple[str, Senses], ...]) -> tuple[Fact, ...]:
+    """Rival stories share most of their lines."""
+    own, _, inside = line.partition(">")
+    found = _FACT.fullmatch(own.strip())
     assert found, line
-    subject, plus, *sides = found.groups()
-    verbs, rest = (_named(side).union(*(words[name] for name in _parts_in(side))) for side in sides)
-    active = {sense.lstrip("~") for sense in verbs | rest}
-    return Fact(subject, verbs, vocabulary().implied({subject, *active}), bool(plus))
+    subject, verbs, rest = (
+        _senses(side).union(*(senses for name, senses in meanings if name in _names(side)))
+        for side in (found[1] or "", found[3], found[4])
+    )
+    subject = verbs if found[1] is None else subject
+    if HERO in subject and "accident" not in verbs | rest:
+        rest |= {"deliberate"}
+    inner = _facts(inside, meanings)[0] if inside else None
+    senses = subject.union((v.lstrip("~") for v in verbs), rest, inner.senses if inner else ())
+    fact = Fact(subject, verbs, rest, senses, inner, is_unreal=found[2] == "?")
+    wanted = Fact(subject, frozenset(["want"]), _NONE, senses | {"want"}, fact)
+    return (fact, wanted) if found[2] == "!" else (fact,)
 
 
 @cache
-def _named(words: str) -> Senses:
-    """A passive, such as "~rob", is kept as it is."""
-    listed = [word for word in words.split() if word[0] != "$"]
-    return frozenset().union(*({w} if w[0] == "~" else vocabulary().sense_of(w) for w in listed))
+def _names(text: str) -> list[str]:
+    return _NAME.findall(text)
 
 
 @cache
-def _senses(text: str, words: str, names: tuple[tuple[str, str], ...]) -> Senses:
-    return (senses_in(read_clause(_plain(text), dict(names))) - PEOPLE) | _named(words)
+def _senses(text: str) -> Senses:
+    """Of the words that are no names."""
+    words = _NAME.sub("", text).split()
+    each = ({word} if word[0] == "~" else vocabulary().sense_of(word) for word in words)
+    return vocabulary().implied(_NONE.union(*each))
 
 
 @cache
-def _told(sentence: str, names: tuple[tuple[str, str], ...]) -> tuple[Fact, ...]:
-    def facts() -> Iterator[Fact]:
-        for clause in (read_clause(text, dict(names)), *clauses(text, dict(names))):
-            is_belief = bool(clause.verb & {"believe", "interpret", "pretend", "want"})
-            if not clause.negated:
-                yield Fact(clause.subject, clause.verb, senses_in(clause), is_belief)
-
-    text = _plain(sentence)
-    return tuple(facts())
-
-
-def _plain(text: str) -> str:
-    return re.sub(r"\ba (shy )?man\b", r"the \1man", text.lower())
-
-
-def senses_in(clause: Clause) -> Senses:
-    return vocabulary().implied(frozenset().union(*clause.terms))
+def _told(text: str, names: Names) -> Senses:
+    things = (term.senses for term in row_of(text, names) if not term.senses & PEOPLE)
+    return vocabulary().implied(_NONE.union(*things))

@@ -5,17 +5,13 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from pytest_ntom.core.resources import FIXTURES
-from pytest_ntom.kinds.riddles.generated.facts import facts_of, holds, names_in, senses_in
-from pytest_ntom.kinds.riddles.generated.questions import (
-    PEOPLE,
-    Clause,
-    Reading,
-    clauses,
-    read_question,
-)
+from pytest_ntom.kinds.riddles.generated.facts import names_in
+from pytest_ntom.kinds.riddles.generated.questions import Row, read_question, row_of
 from pytest_ntom.kinds.riddles.generated.structure import Option, Story, Verdicts, swap_genders
+from pytest_ntom.kinds.riddles.generated.truth import JOINTS, truths
 from pytest_ntom.kinds.riddles.generated.vocabulary import Senses, vocabulary
 from pytest_ntom.kinds.riddles.statements import sentences
+from pytest_ntom.kinds.riddles.words import is_function_word, words
 
 VERSION = 1
 
@@ -23,22 +19,20 @@ VERSION = 1
 @cache
 def name() -> str:
     """A changed word can change a verdict, which must not pass for a changed solver."""
-    files = sorted((FIXTURES / "fresh_riddles").glob("*.yaml"))
+    files = sorted((FIXTURES / "fresh_riddles").rglob("*.yaml"))
     text = "".join(file.read_text("utf-8") for file in files)
     return f"rules@{hashlib.sha256(text.encode()).hexdigest()[:8]}/v{VERSION}"
 
 
 def verdicts(question: str, rivals: Sequence[Story]) -> Verdicts | None:
     """The verdict in each of the stories that share an opening; None if it can't be placed."""
-    readings = read_question(_plain(question, rivals[0]), names_in(rivals[0]))
-    if not all(clause.terms or clause.unknown for each in readings for clause in each):
+    rows = read_question(_plain(question, rivals[0]), names_in(rivals[0]))
+    if not all(rows) or not any(map(is_function_word, words(question))):
         return None
-    truths = {story: _truth(readings, story) for story in rivals}
-    if None in truths.values():
-        return None
-    if not any(truths.values()) and all(map(_is_beside_the_point, readings)):
-        return dict.fromkeys(truths, "not relevant")
-    return {story: "yes" if truth else "no" for story, truth in truths.items()}
+    true = frozenset().union(*map(truths(tuple(rivals)).of, rows))
+    if not true and all(map(_is_beside_the_point, rows)):
+        return dict.fromkeys(rivals, "not relevant")
+    return {story: "yes" if story in true else "no" for story in rivals}
 
 
 def options_in(text: str, story: Story) -> list[Option]:
@@ -48,7 +42,7 @@ def options_in(text: str, story: Story) -> list[Option]:
     wrong option: "killed" may be the hero's deed, and not the other person's.
     """
     said, given = _said(text, story), _said(story.told(story.outline.opening), story)
-    true = [frozenset().union(*(fact.senses for fact in facts_of(story)))]
+    true = [frozenset().union(*_said(story.told(story.outline.solution), story), *given)]
     return [
         option
         for part in story.outline.hidden.values()
@@ -64,38 +58,24 @@ def _plain(text: str, story: Story) -> str:
 
 def _said(text: str, story: Story) -> list[Senses]:
     """For each sentence, the senses that it affirms."""
-    told = (clauses(each, names_in(story)) for each in sentences(_plain(text, story).lower()))
-    return [
-        frozenset().union(*(senses_in(clause) for clause in parts if not clause.negated))
-        for parts in told
-    ]
+    rows = (row_of(each, names_in(story)) for each in sentences(_plain(text, story)))
+    return [vocabulary().implied(_affirmed(row)) for row in rows]
 
 
-def _truth(readings: Sequence[Reading], story: Story) -> bool | None:
-    """None where it hangs on an unknown word. "Did he drown the quokka?" is false if he drowned
-    nothing, whatever a quokka is."""
-
-    def of_clause(clause: Clause) -> bool | None:
-        known = holds(clause, facts_of(story))
-        return None if known and clause.unknown else known != clause.negated
-
-    def of_reading(reading: Reading) -> bool | None:
-        truths = set(map(of_clause, reading))
-        return False if False in truths else None if None in truths else True
-
-    truths = set(map(of_reading, readings))
-    return True if True in truths else None if None in truths else False
+def _affirmed(row: Row) -> Iterator[str]:
+    """What is denied comes as "not_" and its sense. A "not" reaches over a verb and its object."""
+    reach = 0
+    for term in row:
+        reach = 0 if term.lead & (JOINTS | {"that"}) else reach
+        yield from (f"not_{sense}" for sense in term.senses) if reach > 0 else term.senses
+        reach = 2 if term.senses == {"not"} else reach - (not term.is_vague)
 
 
-def _is_beside_the_point(reading: Reading) -> bool:
+def _is_beside_the_point(row: Row) -> bool:
     """It asks about a detail that no story settles, such as someone's age."""
-    terms = [term for clause in reading for term in clause.terms]
-    asks_if_it_matters = any("involve" in term for term in terms)
-    return (
-        not asks_if_it_matters
-        and any(term & vocabulary().incidental for term in terms if not term & PEOPLE)
-        and len(terms) <= 2
-    )
+    firm = [term.senses for term in row if not term.is_vague]
+    asks_if_it_matters = any("involve" in senses for senses in firm)
+    return not asks_if_it_matters and 0 < len(firm) <= 2 and bool(firm[-1] & vocabulary().incidental)
 
 
 def _states(said: Sequence[Senses], option: Option, unless: Sequence[Senses]) -> bool:

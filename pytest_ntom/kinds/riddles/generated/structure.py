@@ -10,7 +10,7 @@ from itertools import product
 from typing import Any
 
 from pytest_ntom.core.errors import NtomError
-from pytest_ntom.core.resources import read_fixture
+from pytest_ntom.core.resources import FIXTURES, read_fixture
 from pytest_ntom.kinds.riddles.record import Verdict
 
 DIFFICULTIES = (1, 2, 3)
@@ -140,14 +140,20 @@ def outlines(difficulty: int) -> dict[str, list[Outline]]:
 
 @cache
 def material() -> Any:
-    return read_fixture("fresh_riddles/plots.yaml")
+    plots = sorted((FIXTURES / "fresh_riddles/plots").glob("*.yaml"))
+    return read_fixture("fresh_riddles/common.yaml") | {
+        "plots": {path.stem: read_fixture(f"fresh_riddles/plots/{path.name}") for path in plots},
+        "twists": read_fixture("fresh_riddles/twists.yaml"),
+    }
 
 
 @cache
 def outline_of(plot: str, *twists: str) -> Outline:
     """A twist's part replaces the plot's part of the same name."""
     layers = [material()["plots"][plot], *(material()["twists"][name] for name in twists)]
-    parts = {key: part for layer in layers for key, part in layer["parts"].items()}
+    parts = {}
+    for layer in layers:
+        parts |= {key: material()["parts"][key] for key in layer.get("shared", ())} | layer["parts"]
     return Outline(
         "+".join([plot, *twists]),
         opening=" ".join(layer["opening"] for layer in layers),

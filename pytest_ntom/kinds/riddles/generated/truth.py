@@ -1,0 +1,110 @@
+"""In which of the stories that share an opening a row of terms is true."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from pytest_ntom.kinds.riddles.generated.facts import Fact, facts_of, names_in
+from pytest_ntom.kinds.riddles.generated.matching import LOOSE, says
+from pytest_ntom.kinds.riddles.generated.questions import PEOPLE, Row, Term, row_of
+from pytest_ntom.kinds.riddles.generated.structure import Story
+from pytest_ntom.kinds.riddles.generated.vocabulary import Senses, vocabulary
+from pytest_ntom.kinds.riddles.words import word_set
+
+Stories = frozenset[Story]
+
+_PURPOSE = word_set("to so in_order")
+JOINTS = word_set("because since so and but after when while until by without , ; :")
+_RELATIVE = word_set("who whom whose that which where")
+_UNREAL = word_set("would could might about_to going_to will if")
+_HERO, _WANT, _TRUTH = (Term(frozenset([sense])) for sense in ("HERO", "want", "TRUTH"))
+_MOST_TERMS = 40
+"""Every joint doubles the work, and no longer question is one question."""
+
+
+class Truths:
+    def __init__(self, rivals: Sequence[Story]) -> None:
+        self._all, names = frozenset(rivals), names_in(rivals[0])
+        opening = row_of(rivals[0].filled(rivals[0].outline.opening), names)
+        self._given = vocabulary().implied(s for term in opening for s in term.senses) - PEOPLE
+        self._given |= {"HERO", "THIRD", "human"}
+        self._facts: dict[Fact, set[Story]] = defaultdict(set)
+        self._told: dict[tuple[Senses, ...], set[Story]] = defaultdict(set)
+        for story in rivals:
+            for fact in facts_of(story):
+                self._facts[fact].add(story)
+            for option in story.chosen:
+                self._told[_senses(row_of(story.filled(option.text), names))].add(story)
+
+    def of(self, row: Row) -> Stories:
+        may_be_unreal = any(term.lead & _UNREAL for term in row)
+        known: dict[Row, Stories] = {}
+
+        def true(row: Row) -> Stories:
+            if row not in known:
+                known[row] = self._of_clause(row, may_be_unreal)
+                for head, tails in _cuts(row):
+                    if stories := true(head):
+                        known[row] |= stories & frozenset().union(*map(true, tails))
+                if (positive := _without_not(row)) != row and not known[row]:
+                    known[row] = self._all - true(positive)
+            return known[row]
+
+        return frozenset(self._told.get(_senses(row), ())) or true(row[:_MOST_TERMS])
+
+    def _of_clause(self, row: Row, may_be_unreal: bool) -> Stories:
+        # Most facts fail on the last thing that is asked, so that is tried first.
+        asked = [t.senses for t in row if not t.is_vague and not t.senses & (self._given | LOOSE)]
+        true: set[Story] = set()
+        for fact, stories in self._facts.items():
+            if (asked and asked[-1].isdisjoint(fact.senses)) or stories <= true:
+                continue
+            if (may_be_unreal or not fact.is_unreal) and says(row, fact, self._given):
+                true |= stories
+        return frozenset(true)
+
+
+truths = lru_cache(256)(Truths)
+
+
+def _senses(row: Row) -> tuple[Senses, ...]:
+    return tuple(term.senses for term in row)
+
+
+def _without_not(row: Row) -> Row:
+    """A later "not", as in "Did he hope that nobody would come?", is part of what is meant."""
+    for index, term in enumerate(row):
+        if term.senses == {"not"}:
+            lead = term.lead | {"it"} if not index else term.lead
+            following = [each._replace(lead=each.lead | lead) for each in row[index + 1 :][:1]]
+            return (*row[:index], *following, *row[index + 2 :])
+        if index and (term.senses & vocabulary().attitudes or term.lead & (JOINTS | _PURPOSE)):
+            break
+    return row
+
+
+def _cuts(row: Row) -> Iterator[tuple[Row, list[Row]]]:
+    """Each way to cut it into two clauses, with each way to give the second what it leaves out."""
+    opens = [bool(term.senses & vocabulary().attitudes) for term in row]
+    subject = row[0] if row[0].is_person else _HERO
+    for index in range(1, len(row)):
+        head, tail, lead = row[:index], row[index:], row[index].lead
+        minds = [head[: i + 1] for i in range(index) if opens[i]]
+        if opens[index - 1]:  # "Did it show that he knew?" is so if he knew, and it showed that.
+            yield (*head, _TRUTH), [tail] * (len(tail) > 1) + [(subject, *tail)] * (not tail[0].is_person)
+            if "pretend" not in head[-1].senses:
+                continue
+        if index == 1 and head[0].is_person:
+            continue
+        tails: list[Row] = []
+        if lead & _PURPOSE and "be" not in lead:
+            tails.append((subject, _WANT, *tail))
+        if lead & JOINTS and not opens[index - 1]:
+            tails += [tail] * (len(tail) > 1)
+            tails += [] if tail[0].is_person else [(subject, *tail), (head[0], *tail)]
+            tails += [(*mind, *tail) for mind in minds]
+        if lead & _RELATIVE and not opens[index - 1]:
+            tails += [(*tail, head[-1])] if tail[0].is_person else [(head[-1], *tail)]
+            tails += [(*mind, head[-1], *tail) for mind in minds]
+        if tails:
+            yield head, tails
