@@ -10,7 +10,7 @@ from pytest_ntom.kinds.riddles.generated.questions import HERO, PEOPLE, Names, r
 from pytest_ntom.kinds.riddles.generated.structure import Story
 from pytest_ntom.kinds.riddles.generated.vocabulary import Senses, vocabulary
 
-_FACT = re.compile(r"(?:([^:]*?)([!?]?):)?([^|]*)\|?(.*)")
+_FACT = re.compile(r"(?:([^:]*?)([!?]?):)?([^|]*)\|?([^|]*)\|?(.*)")
 _NAME = re.compile(r"\$\w+|\b[A-Z]+\b")
 _NONE = frozenset[str]()
 
@@ -19,9 +19,9 @@ class Fact(NamedTuple):
     subject: Senses
     verbs: Senses
     """What the subject does or is. "~rob" is "was robbed"."""
-    rest: Senses
+    objects: Senses
     senses: Senses
-    """All of these, and all that is inside."""
+    """All of these, all else that is true of it, and all that is inside."""
     inner: "Fact | None" = None
     """What is believed, wanted or pretended."""
     is_unreal: bool = False
@@ -31,7 +31,7 @@ class Fact(NamedTuple):
 def names_in(story: Story) -> Names:
     named = [each for option in story.chosen for each in option.names.items()]
     if not any(person == "OTHER" for person, _ in named):  # Someone whom the solver has found.
-        named.append(("PERSON", "she her hers"))
+        named.append(("SHE", "she her hers"))
     return tuple((word, person) for person, words in named for word in words.split())
 
 
@@ -74,16 +74,17 @@ def _facts(line: str, meanings: tuple[tuple[str, Senses], ...]) -> tuple[Fact, .
     own, _, inside = line.partition(">")
     found = _FACT.fullmatch(own.strip())
     assert found, line
-    subject, verbs, rest = (
+    subject, verbs, objects, rest = (
         _senses(side).union(*(senses for name, senses in meanings if name in _names(side)))
-        for side in (found[1] or "", found[3], found[4])
+        for side in (found[1] or "", found[3], found[4], found[5])
     )
     subject = verbs if found[1] is None else subject
-    if HERO in subject and "accident" not in verbs | rest:
-        rest |= {"deliberate"}
+    if HERO in subject and "accident" not in verbs | objects | rest:
+        objects |= {"deliberate"}
     inner = _facts(inside, meanings)[0] if inside else None
-    senses = subject.union((v.lstrip("~") for v in verbs), rest, inner.senses if inner else ())
-    fact = Fact(subject, verbs, rest, senses, inner, is_unreal=found[2] == "?")
+    senses = subject.union((v.lstrip("~") for v in verbs), objects, rest)
+    senses |= inner.senses if inner else _NONE
+    fact = Fact(subject, verbs, objects, senses, inner, is_unreal=found[2] == "?")
     wanted = Fact(subject, frozenset(["want"]), _NONE, senses | {"want"}, fact)
     return (fact, wanted) if found[2] == "!" else (fact,)
 

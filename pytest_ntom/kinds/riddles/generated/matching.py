@@ -28,7 +28,7 @@ def _says_at(row: Row, index: int, fact: Fact, given: Senses, holder: Term | Non
     before, verb, after = row[:index], row[index], row[index + 1 :]
     sides = []
     if verb.senses & fact.verbs:
-        sides += [fact.rest] * (verb.is_passive and "human" in fact.subject)
+        sides += [fact.objects] * (verb.is_passive and "human" in fact.subject)
         sides += [fact.subject] * (not verb.is_passive or not verb.senses & vocabulary().directed)
     if verb.is_passive and any(f"~{sense}" in fact.verbs for sense in verb.senses):
         sides.append(fact.subject)
@@ -50,8 +50,8 @@ def _says_at(row: Row, index: int, fact: Fact, given: Senses, holder: Term | Non
         return False
     firm = [term for term in after if not term.is_vague]
     if not fact.inner:
-        return _are_in(firm, fact.senses, given)
-    while after and after[0].senses & fact.rest and not after[0].lead:  # "Told people that ..."
+        return _are_in(firm, fact, given)
+    while after and after[0].senses & fact.objects and after[0].lead <= {"towards", "the"}:  # "Told people that ..."
         after = after[1:]
     subject = next((term for term in before if term.senses & fact.subject), Term(fact.subject))
     return not after or (not firm and not after[-1].is_owner) or says(after, fact.inner, given, subject)
@@ -75,7 +75,8 @@ def _is_subject(terms: Row, side: Senses, fact: Fact, given: Senses) -> bool:
     head = None
     for index, term in enumerate(terms):
         if head and not head.senses & PEOPLE and (term.is_person or term.lead & _RELATIVE):
-            return True  # "The person whom he killed" is taken on trust.
+            # "The person whom he killed" is taken on trust.
+            return len(terms) - index <= 4 and not any(t.lead & _RELATIVE for t in terms[index + 1 :])
         if term.is_owner and index + 1 < len(terms):
             fits = term.is_vague or bool(term.senses & fact.senses)
         elif term.senses & side:
@@ -84,15 +85,21 @@ def _is_subject(terms: Row, side: Senses, fact: Fact, given: Senses) -> bool:
             fits = term.is_vague or not (head.is_person or term.is_person) and bool(term.senses & given)
         else:
             leans = index + 1 < len(terms) and not terms[index + 1].lead
-            fits = term.is_vague or (leans and not term.is_person and bool(term.senses & given))
+            fits = term.is_vague or (leans and not term.is_person)
         if not fits:
             return False
     return head is not None
 
 
-def _are_in(terms: list[Term], senses: Senses, given: Senses) -> bool:
-    """The first is the verb's object, and the point of the question: it is never in passing."""
-    return all(t.senses & senses or (i and t.senses & given) for i, t in enumerate(terms))
+def _are_in(terms: list[Term], fact: Fact, given: Senses) -> bool:
+    """The first is the point of the question, and never in passing."""
+    if terms and not terms[0].lead & (_PREPOSITIONS | {"to"}):
+        return any(terms[0].senses & side for side in fact[:3]) and _are_in_passing(terms[1:], fact, given)
+    return all(term.senses & fact.senses for term in terms[:1]) and _are_in_passing(terms[1:], fact, given)
+
+
+def _are_in_passing(terms: list[Term], fact: Fact, given: Senses) -> bool:
+    return all(term.senses & fact.senses or term.senses & given for term in terms)
 
 
 def _only_mentions(row: Row, fact: Fact, holder: Term | None) -> bool:

@@ -11,14 +11,16 @@ from typing import NamedTuple
 
 from pytest_ntom.kinds.riddles.alternatives import readings
 from pytest_ntom.kinds.riddles.generated.vocabulary import Senses, vocabulary
+from pytest_ntom.kinds.riddles.words import word_set
 
 HERO = "HERO"
-PEOPLE = frozenset((HERO, "OTHER", "EXTRA"))
+PEOPLE = frozenset((HERO, "OTHER", "EXTRA", "SHE"))
+JOINTS = word_set("because since so and but after when while until by if , ; :")
 
 _AUXILIARY = r"(?:is|are|was|were|do|does|did|has|have|had|could|would|will|can)"
 _ASIDE = re.compile(
     r"\(.*?\)|(?:(?:,|--|[\u2014\u2013]| -) ?(?:like|for instance|say|meaning|i\.e\.)"
-    r"|,? ?\b(?:such as|for example|e\.g\.|rather than|as opposed to|instead of|other than"
+    r"|,? ?\b(?:such as|for example|e\.g\.|rather than|as opposed to|instead of"
     r"|apart from|besides)|,? (?:and|but) not|, not) [^?,]*(?:, [^?,]*,? or [^?,]*)?"
 )
 _LEAD = re.compile(
@@ -73,12 +75,13 @@ Names = tuple[tuple[str, str], ...]
 def read_question(text: str, names: Names) -> list[Row]:
     """A row for each of its alternatives. It is true if one of them is."""
     plain = _LEAD.sub(r"\1", text.lower())
-    return [
+    rows = [
         row_of(wording, names)
         for question in _OTHER_QUESTION.split(_ASIDE.sub(" ", plain))
-        for pair in _pairs(question)
+        for pair in _pairs(question.replace(", or ", " or "))
         for wording in readings(pair)
     ]
+    return [row for row in rows if not all(term.is_vague for term in row)] or rows
 
 
 def _pairs(question: str) -> Iterator[str]:
@@ -87,7 +90,7 @@ def _pairs(question: str) -> Iterator[str]:
         yield question
         return
     for kept in (r"\1", r"\2"):
-        yield from _pairs(re.sub(r", or (?=\w)", " or ", _LIST.sub(kept, question, count=1)))
+        yield from _pairs(_LIST.sub(kept, question, count=1))
 
 
 @lru_cache(4096)
@@ -110,7 +113,8 @@ def row_of(text: str, names: Names) -> Row:
             is_passive = helper in _BE and bool(_PARTICIPLE.search(word.split("_")[0]))
             terms.append(Term(senses, frozenset(lead), is_vague, is_owner, is_passive))
             lead = set()
-        helper = word if word in _HELPERS else helper
+        if word in _HELPERS or word in JOINTS or (len(terms) > 1 and senses & PEOPLE):
+            helper = word
     return _between_people(terms)
 
 

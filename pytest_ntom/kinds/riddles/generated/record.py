@@ -40,8 +40,8 @@ class FreshGame:
 
     @property
     def efficiency(self) -> float:
-        """At most 1, as only luck can beat the ideal solver."""
-        return min(1.0, self.fewest / self.questions) if self.solved else 0.0
+        """A hint costs as much as a question. At most 1: only luck can beat the ideal solver."""
+        return min(1.0, self.fewest / (self.questions + self.game.hints)) if self.solved else 0.0
 
     @property
     def bits(self) -> list[float | None]:

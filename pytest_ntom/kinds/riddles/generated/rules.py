@@ -6,9 +6,9 @@ from functools import cache
 
 from pytest_ntom.core.resources import FIXTURES
 from pytest_ntom.kinds.riddles.generated.facts import names_in
-from pytest_ntom.kinds.riddles.generated.questions import Row, read_question, row_of
+from pytest_ntom.kinds.riddles.generated.questions import JOINTS, Row, read_question, row_of
 from pytest_ntom.kinds.riddles.generated.structure import Option, Story, Verdicts, swap_genders
-from pytest_ntom.kinds.riddles.generated.truth import JOINTS, truths
+from pytest_ntom.kinds.riddles.generated.truth import truths
 from pytest_ntom.kinds.riddles.generated.vocabulary import Senses, vocabulary
 from pytest_ntom.kinds.riddles.statements import sentences
 from pytest_ntom.kinds.riddles.words import is_function_word, words

@@ -13,7 +13,8 @@ from pytest_ntom.kinds.riddles.sections import ending, transcript
 _TITLE = "Fresh riddles"
 _KEY = Note(
     "Questions, Hints: means of solved games. Fewest: what an ideal solver needs. Efficiency: "
-    "Fewest / Questions in %, at most 100, 0 if unsolved. Bits: gained per question, ideally 1.",
+    "Fewest / (Questions + Hints) in %, at most 100, 0 if unsolved. Bits: gained per question, "
+    "ideally 1.",
     "quiet",
 )
 

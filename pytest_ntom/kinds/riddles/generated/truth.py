@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from pytest_ntom.kinds.riddles.generated.facts import Fact, facts_of, names_in
 from pytest_ntom.kinds.riddles.generated.matching import LOOSE, says
-from pytest_ntom.kinds.riddles.generated.questions import PEOPLE, Row, Term, row_of
+from pytest_ntom.kinds.riddles.generated.questions import JOINTS, PEOPLE, Row, Term, row_of
 from pytest_ntom.kinds.riddles.generated.structure import Story
 from pytest_ntom.kinds.riddles.generated.vocabulary import Senses, vocabulary
 from pytest_ntom.kinds.riddles.words import word_set
@@ -14,7 +14,6 @@ from pytest_ntom.kinds.riddles.words import word_set
 Stories = frozenset[Story]
 
 _PURPOSE = word_set("to so in_order")
-JOINTS = word_set("because since so and but after when while until by without , ; :")
 _RELATIVE = word_set("who whom whose that which where")
 _UNREAL = word_set("would could might about_to going_to will if")
 _HERO, _WANT, _TRUTH = (Term(frozenset([sense])) for sense in ("HERO", "want", "TRUTH"))
@@ -27,7 +26,7 @@ class Truths:
         self._all, names = frozenset(rivals), names_in(rivals[0])
         opening = row_of(rivals[0].filled(rivals[0].outline.opening), names)
         self._given = vocabulary().implied(s for term in opening for s in term.senses) - PEOPLE
-        self._given |= {"HERO", "THIRD", "human"}
+        self._given |= {"HERO", "SHE"}
         self._facts: dict[Fact, set[Story]] = defaultdict(set)
         self._told: dict[tuple[Senses, ...], set[Story]] = defaultdict(set)
         for story in rivals:
@@ -35,6 +34,11 @@ class Truths:
                 self._facts[fact].add(story)
             for option in story.chosen:
                 self._told[_senses(row_of(story.filled(option.text), names))].add(story)
+
+        self._holding: dict[str, set[Story]] = defaultdict(set)
+        for fact, stories in self._facts.items():
+            for sense in fact.senses:
+                self._holding[sense] |= stories
 
     def of(self, row: Row) -> Stories:
         may_be_unreal = any(term.lead & _UNREAL for term in row)
@@ -53,15 +57,18 @@ class Truths:
         return frozenset(self._told.get(_senses(row), ())) or true(row[:_MOST_TERMS])
 
     def _of_clause(self, row: Row, may_be_unreal: bool) -> Stories:
-        # Most facts fail on the last thing that is asked, so that is tried first.
         asked = [t.senses for t in row if not t.is_vague and not t.senses & (self._given | LOOSE)]
+        possible = self._all.intersection(
+            *(set().union(*(self._holding[sense] for sense in senses)) for senses in asked)
+        )
         true: set[Story] = set()
-        for fact, stories in self._facts.items():
+        for fact, stories in self._facts.items() if possible else ():
+            # Most facts fail on the last thing that is asked, so that is tried first.
             if (asked and asked[-1].isdisjoint(fact.senses)) or stories <= true:
                 continue
             if (may_be_unreal or not fact.is_unreal) and says(row, fact, self._given):
                 true |= stories
-        return frozenset(true)
+        return possible & true
 
 
 truths = lru_cache(256)(Truths)
@@ -92,6 +99,8 @@ def _cuts(row: Row) -> Iterator[tuple[Row, list[Row]]]:
         minds = [head[: i + 1] for i in range(index) if opens[i]]
         if opens[index - 1]:  # "Did it show that he knew?" is so if he knew, and it showed that.
             yield (*head, _TRUTH), [tail] * (len(tail) > 1) + [(subject, *tail)] * (not tail[0].is_person)
+            if index > 1 and head[-1].is_passive:  # "Was the cake meant to ...?"
+                yield head[:-1], [(_HERO, _WANT, *tail), (_HERO, _WANT, *head[:-1], *tail), (*head[:-1], *tail)]
             if "pretend" not in head[-1].senses:
                 continue
         if index == 1 and head[0].is_person:
@@ -101,7 +110,10 @@ def _cuts(row: Row) -> Iterator[tuple[Row, list[Row]]]:
             tails.append((subject, _WANT, *tail))
         if lead & JOINTS and not opens[index - 1]:
             tails += [tail] * (len(tail) > 1)
-            tails += [] if tail[0].is_person else [(subject, *tail), (head[0], *tail)]
+            if tail[0].senses & {"HERO", "SHE"}:  # A pronoun may well stand for the subject.
+                tails.append((subject, *tail[1:]))
+            if not tail[0].is_person:
+                tails += [(subject, *tail), (head[0], *tail)]
             tails += [(*mind, *tail) for mind in minds]
         if lead & _RELATIVE and not opens[index - 1]:
             tails += [(*tail, head[-1])] if tail[0].is_person else [(head[-1], *tail)]
