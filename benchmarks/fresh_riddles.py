@@ -32,7 +32,7 @@ def ideal(rivals, rng):
             yes = (yield f"Is it true that {a}, or that {b}?").startswith("Yes")
             rivals = [story for story in rivals if (story.options[name] in pair) == yes]
     (story,) = rivals
-    yield f"Summary: {story.told(story.outline.solution)}"
+    yield f"Summary: {story.solution}"
 
 
 def at_random(rivals, rng):

@@ -31,7 +31,7 @@ class FreshRiddle(Riddle):
 def fresh_riddles(seed: int, difficulty: int) -> Iterator[FreshRiddle]:
     for story in stories(seed, difficulty):
         outline = story.outline
-        opening, solution = story.told(outline.opening), story.told(outline.solution)
+        opening, solution = story.told(outline.opening), story.solution
         digest = hashlib.sha256(f"{opening} {solution}".encode()).hexdigest()[:8]
         of_parts = (
             [Hint(text=story.told(hint), component=number) for hint in part.hints]

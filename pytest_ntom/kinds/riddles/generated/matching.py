@@ -43,7 +43,7 @@ def _says_at(row: Row, index: int, fact: Fact, given: Senses, holder: Term | Non
     if not any(
         _is_subject(before[:start], side, fact, given)
         if any(not term.is_vague or term.senses & side for term in before[:start])
-        else not _has_subject(row, holder)
+        else not _has_subject(row, fact, holder)
         for start in starts
         for side in sides
     ):
@@ -61,8 +61,10 @@ def _is_modifier(term: Term, fact: Fact) -> bool:
     return term.is_vague or (not term.is_person and bool(term.senses & fact.senses))
 
 
-def _has_subject(row: Row, holder: Term | None) -> bool:
+def _has_subject(row: Row, fact: Fact, holder: Term | None) -> bool:
     """If not, as in "Was it murder?", any subject will do."""
+    if "there" in row[0].lead and fact.subject & PEOPLE:
+        return True
     return not row[0].lead & _ANY_SUBJECT and not (holder and row[0].lead & _PREPOSITIONS)
 
 
@@ -84,7 +86,7 @@ def _is_subject(terms: Row, side: Senses, fact: Fact, given: Senses) -> bool:
         elif head:
             fits = term.is_vague or not (head.is_person or term.is_person) and bool(term.senses & given)
         else:
-            leans = index + 1 < len(terms) and not terms[index + 1].lead
+            leans = any(not (each.lead or each.is_person) for each in terms[index + 1 :][:1])
             fits = term.is_vague or (leans and not term.is_person)
         if not fits:
             return False
@@ -111,5 +113,5 @@ def _only_mentions(row: Row, fact: Fact, holder: Term | None) -> bool:
         return all(term.senses & fact.senses for term in firm)
     is_mention = len(row) == 1 or (bool(firm) and bool(firm[0].lead & _PREPOSITIONS))
     if holder and len(firm) == 1 and not row[0].lead & {"it", "to"} and HERO not in row[0].senses:
-        is_mention = True
+        is_mention = not fact.verbs & {"prevent", "not"}
     return is_mention and not fact.inner and all(t.senses & fact.senses for t in firm or row)

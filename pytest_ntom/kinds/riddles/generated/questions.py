@@ -18,6 +18,7 @@ PEOPLE = frozenset((HERO, "OTHER", "EXTRA", "SHE"))
 JOINTS = word_set("because since so and but after when while until by if , ; :")
 
 _AUXILIARY = r"(?:is|are|was|were|do|does|did|has|have|had|could|would|will|can)"
+_SUBJECT = r"(?:s?he|it|they|there|th[ae]t?|his|her|an?|some\w+|any\w+)"
 _ASIDE = re.compile(
     r"\(.*?\)|(?:(?:,|--|[\u2014\u2013]| -) ?(?:like|for instance|say|meaning|i\.e\.)"
     r"|,? ?\b(?:such as|for example|e\.g\.|rather than|as opposed to|instead of"
@@ -29,7 +30,7 @@ _LEAD = re.compile(
     r"|(?:fair|safe) to \w+)? ?that |am i (?:right|correct)(?: (?:in|to) \w+)? that "
     rf"|({_AUXILIARY})n't(?= ))?"
 )
-_OTHER_QUESTION = re.compile(rf",? or (?=that |{_AUXILIARY} )")
+_OTHER_QUESTION = re.compile(rf",? or (?=that |{_AUXILIARY} {_SUBJECT}\b)")
 _LIST = re.compile(r"((?:an? |the |his )?\w+), ((?:[\w']+ ){0,2}[\w']+)(?=(?:, [\w ]+)*,? or )")
 _BE = frozenset(("is", "are", "was", "were", "be", "been", "being", "get", "got", "getting"))
 _HELPERS = _BE | {"has", "had", "have", "do", "does", "did", "to", "that", "who"}
@@ -96,6 +97,7 @@ def _pairs(question: str) -> Iterator[str]:
 @lru_cache(4096)
 def row_of(text: str, names: Names) -> Row:
     plain = _UNDOING.sub(lambda found: _UNDONE[found[0]], _PERFECT.sub("did", text.lower()))
+    plain = re.sub(r"\b(?:keep\w*|kept)(?= (?:\S+ ){1,3}from \w+ing)", "prevent", plain)
     phrases = [*vocabulary().phrases(plain, dict(names)), ("", frozenset[str]())]
     terms: list[Term] = []
     lead: set[str] = set()

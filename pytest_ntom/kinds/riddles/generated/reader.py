@@ -81,7 +81,7 @@ def _with_gaps(story: Story) -> str:
     )
     return _STORY.format(
         opening=story.told(outline.opening),
-        solution=story.told(solution),
+        solution=story.told(" ".join([solution, *(option.why for option in story.chosen)])),
         options="\n".join(options),
     )
 

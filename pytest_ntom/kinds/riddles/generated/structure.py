@@ -26,6 +26,8 @@ _SWAPPABLE = re.compile(rf"\b(?:her~|(?:{'|'.join(_SWAPS)})\b)", re.I)
 @dataclass(frozen=True, eq=False)
 class Option:
     text: str
+    why: str = ""
+    """For an option of the opening, a sentence that ends the solution."""
     words: str = ""
     facts: str = ""
     key: Sequence[str] = ()
@@ -66,6 +68,10 @@ class Story:
     @cached_property
     def options(self) -> dict[str, Option]:
         return dict(zip(self.outline.parts, self.chosen, strict=True))
+
+    @property
+    def solution(self) -> str:
+        return self.told(" ".join([self.outline.solution, *(each.why for each in self.chosen)]))
 
     def filled(self, template: str) -> str:
         """The text as the material has it, with a man as the hero."""

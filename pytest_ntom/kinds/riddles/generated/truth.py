@@ -16,7 +16,10 @@ Stories = frozenset[Story]
 _PURPOSE = word_set("to so in_order")
 _RELATIVE = word_set("who whom whose that which where")
 _UNREAL = word_set("would could might about_to going_to will if")
-_HERO, _WANT, _TRUTH = (Term(frozenset([sense])) for sense in ("HERO", "want", "TRUTH"))
+_SOMEONE = word_set("human THIRD PERSON THEY")
+_HERO, _SOMEONE_ELSE, _WANT, _REASON, _TRUTH = (
+    Term(word_set(sense)) for sense in ("HERO", "THIRD", "want", "reason", "TRUTH")
+)
 _MOST_TERMS = 40
 """Every joint doubles the work, and no longer question is one question."""
 
@@ -42,7 +45,7 @@ class Truths:
 
     def of(self, row: Row) -> Stories:
         may_be_unreal = any(term.lead & _UNREAL for term in row)
-        known: dict[Row, Stories] = {}
+        known: dict[Row, Stories] = {(): self._all}
 
         def true(row: Row) -> Stories:
             if row not in known:
@@ -99,24 +102,31 @@ def _cuts(row: Row) -> Iterator[tuple[Row, list[Row]]]:
         minds = [head[: i + 1] for i in range(index) if opens[i]]
         if opens[index - 1]:  # "Did it show that he knew?" is so if he knew, and it showed that.
             yield (*head, _TRUTH), [tail] * (len(tail) > 1) + [(subject, *tail)] * (not tail[0].is_person)
-            if index > 1 and head[-1].is_passive:  # "Was the cake meant to ...?"
-                yield head[:-1], [(_HERO, _WANT, *tail), (_HERO, _WANT, *head[:-1], *tail), (*head[:-1], *tail)]
+            if index > 1 and "want" in head[-1].senses and not row[0].is_person:  # "Was it meant to ...?"
+                thing = (*head[:-1], *tail)
+                yield head[:-1], [(_HERO, _WANT, *tail), (_HERO, _WANT, *thing), thing]
             if "pretend" not in head[-1].senses:
                 continue
-        if index == 1 and head[0].is_person:
+        if index == 1 and (head[0].is_person or not (lead & _RELATIVE or head[0].is_vague or head[0].lead & {"it", "there"})):
             continue
         tails: list[Row] = []
         if lead & _PURPOSE and "be" not in lead:
             tails.append((subject, _WANT, *tail))
+        if lead >= {"because", "of"} or lead >= {"out", "of"} or "for" in lead:
+            tails.append((_REASON, *tail))
+        if "if" in lead and row[0].lead & _UNREAL:  # What would have been is asked of the result.
+            tails.append(())
         if lead & JOINTS and not opens[index - 1]:
             tails += [tail] * (len(tail) > 1)
             if tail[0].senses & {"HERO", "SHE"}:  # A pronoun may well stand for the subject.
                 tails.append((subject, *tail[1:]))
             if not tail[0].is_person:
-                tails += [(subject, *tail), (head[0], *tail)]
+                tails += [(head[0], *tail)] + [(subject, *tail)] * ("and" not in lead)
             tails += [(*mind, *tail) for mind in minds]
-        if lead & _RELATIVE and not opens[index - 1]:
-            tails += [(*tail, head[-1])] if tail[0].is_person else [(head[-1], *tail)]
-            tails += [(*mind, head[-1], *tail) for mind in minds]
+        is_described = tail[0].is_person and not lead and head[-1].senses & _SOMEONE
+        if (lead & _RELATIVE or is_described) and not opens[index - 1]:
+            whom = _SOMEONE_ELSE if head[-1].senses == {"human"} else head[-1]._replace(lead=frozenset())
+            tails += [(*tail, whom)] if tail[0].is_person else [(whom, *tail)]
+            tails += [(*mind, whom, *tail) for mind in minds]
         if tails:
             yield head, tails
