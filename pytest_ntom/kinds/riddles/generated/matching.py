@@ -45,6 +45,7 @@ def _says_at(row: Row, index: int, fact: Fact, given: Senses, holder: Term | Non
         if any(not term.is_vague or term.senses & side for term in before[:start])
         else not _has_subject(row, fact, holder)
         for start in starts
+        if start == index or not (start and row[start - 1].is_owner)
         for side in sides
     ):
         return False

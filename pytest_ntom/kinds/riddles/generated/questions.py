@@ -82,7 +82,9 @@ def read_question(text: str, names: Names) -> list[Row]:
         for pair in _pairs(question.replace(", or ", " or "))
         for wording in readings(pair)
     ]
-    return [row for row in rows if not all(term.is_vague for term in row)] or rows
+    # An alternative that says nothing, or only what another says too, was cut in the wrong place.
+    firm = {row: {term.senses for term in row if not term.is_vague} for row in rows}
+    return [row for row in firm if not any(firm[row] < other for other in firm.values())]
 
 
 def _pairs(question: str) -> Iterator[str]:

@@ -42,7 +42,8 @@ def options_in(text: str, story: Story) -> list[Option]:
     wrong option: "killed" may be the hero's deed, and not the other person's.
     """
     said, given = _said(text, story), _said(story.told(story.outline.opening), story)
-    true = [frozenset().union(*_said(story.solution, story), *given)]
+    also = " ".join(option.words for option in story.chosen)
+    true = [frozenset().union(*_said(f"{story.solution} {also}", story), *given)]
     return [
         option
         for part in story.outline.hidden.values()

@@ -54,16 +54,21 @@ class Truths:
                     if stories := true(head):
                         known[row] |= stories & frozenset().union(*map(true, tails))
                 if (positive := _without_not(row)) != row and not known[row]:
-                    known[row] = self._all - true(positive)
+                    known[row] = self._all - true(positive) if self._possible(positive) else known[row]
             return known[row]
 
         return frozenset(self._told.get(_senses(row), ())) or true(row[:_MOST_TERMS])
 
+    def _asked(self, row: Row) -> list[Senses]:
+        return [t.senses for t in row if not t.is_vague and not t.senses & (self._given | LOOSE)]
+
+    def _possible(self, row: Row) -> Stories:
+        """The stories that hold each thing that it asks about."""
+        holding = (set().union(*(self._holding[s] for s in each)) for each in self._asked(row))
+        return self._all.intersection(*holding)
+
     def _of_clause(self, row: Row, may_be_unreal: bool) -> Stories:
-        asked = [t.senses for t in row if not t.is_vague and not t.senses & (self._given | LOOSE)]
-        possible = self._all.intersection(
-            *(set().union(*(self._holding[sense] for sense in senses)) for senses in asked)
-        )
+        asked, possible = self._asked(row), self._possible(row)
         true: set[Story] = set()
         for fact, stories in self._facts.items() if possible else ():
             # Most facts fail on the last thing that is asked, so that is tried first.
