@@ -20,6 +20,7 @@ class Fact(NamedTuple):
     verbs: Senses
     """What the subject does or is. "~rob" is "was robbed"."""
     objects: Senses
+    rest: Senses
     senses: Senses
     """All of these, all else that is true of it, and all that is inside."""
     inner: "Fact | None" = None
@@ -31,7 +32,7 @@ class Fact(NamedTuple):
 def names_in(story: Story) -> Names:
     named = [each for option in story.chosen for each in option.names.items()]
     if not any(person == "OTHER" for person, _ in named):  # Someone whom the solver has found.
-        named.append(("SHE", "she her hers"))
+        named.append(("SHE", "she her hers woman lady"))
     return tuple((word, person) for person, words in named for word in words.split())
 
 
@@ -79,13 +80,14 @@ def _facts(line: str, meanings: tuple[tuple[str, Senses], ...]) -> tuple[Fact, .
         for side in (found[1] or "", found[3], found[4], found[5])
     )
     subject = verbs if found[1] is None else subject
+    subject |= {"THEY"} if "THIRD" in subject else set()
     if HERO in subject and "accident" not in verbs | objects | rest:
         objects |= {"deliberate"}
     inner = _facts(inside, meanings)[0] if inside else None
     senses = subject.union((v.lstrip("~") for v in verbs), objects, rest)
     senses |= inner.senses if inner else _NONE
-    fact = Fact(subject, verbs, objects, senses, inner, is_unreal=found[2] == "?")
-    wanted = Fact(subject, frozenset(["want"]), _NONE, senses | {"want"}, fact)
+    fact = Fact(subject, verbs, objects, rest, senses, inner, is_unreal=found[2] == "?")
+    wanted = Fact(subject, frozenset(["want"]), _NONE, _NONE, senses | {"want"}, fact)
     return (fact, wanted) if found[2] == "!" else (fact,)
 
 

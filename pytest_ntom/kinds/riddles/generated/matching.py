@@ -1,5 +1,7 @@
 """Whether a clause says what a fact says: the same subject, the same verb, and nothing besides."""
 
+from itertools import pairwise
+
 from pytest_ntom.kinds.riddles.generated.facts import Fact
 from pytest_ntom.kinds.riddles.generated.questions import HERO, PEOPLE, Row, Term
 from pytest_ntom.kinds.riddles.generated.vocabulary import Senses, vocabulary
@@ -51,7 +53,7 @@ def _says_at(row: Row, index: int, fact: Fact, given: Senses, holder: Term | Non
         return False
     firm = [term for term in after if not term.is_vague]
     if not fact.inner:
-        return _are_in(firm, fact, given)
+        return not firm or _are_in(after, fact, given)
     while after and after[0].senses & fact.objects and after[0].lead <= {"towards", "the"}:  # "Told people that ..."
         after = after[1:]
     subject = next((term for term in before if term.senses & fact.subject), Term(fact.subject))
@@ -77,7 +79,7 @@ def _is_done_by_holder(row: Row) -> bool:
 def _is_subject(terms: Row, side: Senses, fact: Fact, given: Senses) -> bool:
     head = None
     for index, term in enumerate(terms):
-        if head and not head.senses & PEOPLE and (term.is_person or term.lead & _RELATIVE):
+        if head and not head.senses & PEOPLE - {"SHE"} and (term.is_person or term.lead & _RELATIVE):
             # "The person whom he killed" is taken on trust.
             return len(terms) - index <= 4 and not any(t.lead & _RELATIVE for t in terms[index + 1 :])
         if term.is_owner and index + 1 < len(terms):
@@ -94,20 +96,30 @@ def _is_subject(terms: Row, side: Senses, fact: Fact, given: Senses) -> bool:
     return head is not None
 
 
-def _are_in(terms: list[Term], fact: Fact, given: Senses) -> bool:
-    """The first is the point of the question, and never in passing."""
-    if terms and not terms[0].lead & (_PREPOSITIONS | {"to"}):
-        return any(terms[0].senses & side for side in fact[:3]) and _are_in_passing(terms[1:], fact, given)
-    return all(term.senses & fact.senses for term in terms[:1]) and _are_in_passing(terms[1:], fact, given)
-
-
-def _are_in_passing(terms: list[Term], fact: Fact, given: Senses) -> bool:
-    return all(term.senses & fact.senses or term.senses & given for term in terms)
+def _are_in(terms: Row, fact: Fact, given: Senses) -> bool:
+    """The first is the point of the question. A later one may name in passing what is `given`."""
+    is_first = True
+    for before, term in pairwise((terms[0], *terms)):
+        if term.is_vague:
+            continue
+        if not is_first:
+            is_named = term.is_person or before.is_owner or before.senses & given or "the" in term.lead
+            senses = fact.senses | given if is_named or term.lead & _PREPOSITIONS else fact.senses
+        elif term.lead & (_PREPOSITIONS | {"to"}):
+            senses = fact.verbs | fact.objects | fact.rest
+        else:
+            senses = fact.verbs | fact.objects
+        if not term.senses & (senses | fact.subject & PEOPLE):
+            return False
+        is_first = False
+    return True
 
 
 def _only_mentions(row: Row, fact: Fact, holder: Term | None) -> bool:
     """As in "Was there a body?", "Is money involved?" and "Was he afraid of the police?" """
     firm = [term for term in row if not term.is_vague and not term.senses & LOOSE]
+    if len(firm) > 1 and not any(term.senses & (fact.subject | fact.verbs) for term in firm):
+        return False  # Two things that a fact names in passing have nothing to do with each other.
     if any(term.senses & LOOSE for term in row):
         if firm and firm[0].is_person and len(firm) > 1 and not firm[0].senses & fact.subject:
             return False

@@ -109,8 +109,8 @@ def row_of(text: str, names: Names) -> Row:
         if not senses:
             lead.add("towards" if word == "to" and following in _BEFORE_NOUNS else word)
         else:
-            if has_hero and senses == {"human"} and word.endswith(("one", "body")):
-                senses = frozenset(["THIRD"])  # In "Did anyone see him?" he is not anyone.
+            if has_hero and senses == {"human"} and word != "human":
+                senses = frozenset(["ANYONE"])  # In "Did anyone see him?" he is not anyone.
             is_owner = following == "'s" or word in ("his", "her", "their")
             # The hero owns nearly everything, and "her" may be no owner at all.
             is_vague = bool(senses & vocabulary().vague) or (is_owner and HERO in senses)

@@ -16,7 +16,7 @@ Stories = frozenset[Story]
 _PURPOSE = word_set("to so in_order")
 _RELATIVE = word_set("who whom whose that which where")
 _UNREAL = word_set("would could might about_to going_to will if")
-_SOMEONE = word_set("human THIRD PERSON THEY")
+_SOMEONE = word_set("human ANYONE THIRD PERSON THEY")
 _HERO, _SOMEONE_ELSE, _WANT, _REASON, _TRUTH = (
     Term(word_set(sense)) for sense in ("HERO", "THIRD", "want", "reason", "TRUTH")
 )
@@ -130,7 +130,7 @@ def _cuts(row: Row) -> Iterator[tuple[Row, list[Row]]]:
             tails += [(*mind, *tail) for mind in minds]
         is_described = tail[0].is_person and not lead and head[-1].senses & _SOMEONE
         if (lead & _RELATIVE or is_described) and not opens[index - 1]:
-            whom = _SOMEONE_ELSE if head[-1].senses == {"human"} else head[-1]._replace(lead=frozenset())
+            whom = _SOMEONE_ELSE if head[-1].senses <= {"human", "ANYONE"} else head[-1]._replace(lead=frozenset())
             tails += [(*tail, whom)] if tail[0].is_person else [(whom, *tail)]
             tails += [(*mind, whom, *tail) for mind in minds]
         if tails:
