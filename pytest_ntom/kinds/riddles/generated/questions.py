@@ -16,6 +16,7 @@ from pytest_ntom.kinds.riddles.words import word_set
 HERO = "HERO"
 PEOPLE = frozenset((HERO, "OTHER", "EXTRA", "SHE"))
 JOINTS = word_set("because since so and but after when while until by if , ; :")
+RELATIVE = word_set("who whom whose that which where")
 
 _AUXILIARY = r"(?:is|are|was|were|do|does|did|has|have|had|could|would|will|can)"
 _SUBJECT = r"(?:s?he|it|they|there|th[ae]t?|his|her|an?|some\w+|any\w+)"
@@ -73,6 +74,10 @@ Names = tuple[tuple[str, str], ...]
 """Each word for one of a riddle's people, with whom it names."""
 
 
+def firm(row: Row) -> Row:
+    return tuple(term for term in row if not term.is_vague)
+
+
 def read_question(text: str, names: Names) -> list[Row]:
     """A row for each of its alternatives. It is true if one of them is."""
     plain = _LEAD.sub(r"\1", text.lower())
@@ -83,8 +88,8 @@ def read_question(text: str, names: Names) -> list[Row]:
         for wording in readings(pair)
     ]
     # An alternative that says nothing, or only what another says too, was cut in the wrong place.
-    firm = {row: {term.senses for term in row if not term.is_vague} for row in rows}
-    return [row for row in firm if not any(firm[row] < other for other in firm.values())]
+    said = {row: {term.senses for term in firm(row)} for row in rows}
+    return [row for row in said if not any(said[row] < other for other in said.values())]
 
 
 def _pairs(question: str) -> Iterator[str]:
