@@ -81,8 +81,11 @@ def _is_subject(terms: Row, fact: Fact) -> bool:
             fits = bool(term.senses & fact.senses)
         elif term.senses & fact.subject:
             fits, head = True, head or term
-        else:  # So is "the dead" in "the dead wife".
-            fits = bool(later) and not (head or term.is_person or later[0].lead or later[0].is_person)
+        elif head:  # "Someone in the restaurant"
+            is_place = term.lead & _PREPOSITIONS or terms[index - 1].is_owner
+            fits = bool(is_place and term.senses & fact.senses) and not head.is_person
+        else:  # So is "dead" in "the dead wife".
+            fits = bool(later) and not (term.is_person or later[0].lead or later[0].is_person)
         if not (fits or term.is_vague):
             return False
     return head is not None

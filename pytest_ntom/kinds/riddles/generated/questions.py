@@ -129,7 +129,7 @@ def row_of(text: str, names: Names) -> Row:
 
 def _between_people(terms: list[Term]) -> Row:
     """To know a person, or be related to one, is not to know a fact or be related to an event."""
-    people = PEOPLE | {"PERSON", "THEY", "two"}
+    people = PEOPLE | {"PERSON", "THEY", "two", "player"}
     others = [t for t in terms if not t.is_vague and (t.is_owner or not t.senses & people)]
     is_pair = len(terms) > 2 and terms[-1].senses & people and not terms[-1].is_owner
     if len(others) != 1 or not (is_pair or terms[0].senses & {"THEY", "two"}):

@@ -1,6 +1,7 @@
 """The built-in reader: it matches a question's senses with each story's facts, with no model."""
 
 import hashlib
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
@@ -14,6 +15,8 @@ from pytest_ntom.kinds.riddles.statements import sentences
 from pytest_ntom.kinds.riddles.words import is_function_word, words
 
 VERSION = 1
+_MOST_TERMS = 40
+"""No longer question is one question, and the ways to cut it grow fast."""
 
 
 @cache
@@ -27,7 +30,7 @@ def name() -> str:
 def verdicts(question: str, rivals: Sequence[Story]) -> Verdicts | None:
     """The verdict in each of the stories that share an opening; None if it can't be placed."""
     rows = read_question(_plain(question, rivals[0]), names_in(rivals[0]))
-    if not all(rows) or not any(map(is_function_word, words(question))):
+    if not all(0 < len(row) <= _MOST_TERMS for row in rows) or not any(map(is_function_word, words(question))):
         return None
     true = frozenset().union(*map(truths(tuple(rivals)).of, rows))
     if not true and all(map(_is_beside_the_point, rows)):
@@ -59,7 +62,8 @@ def _plain(text: str, story: Story) -> str:
 
 def _said(text: str, story: Story) -> list[Senses]:
     """For each sentence, the senses that it affirms."""
-    rows = (row_of(each, names_in(story)) for each in sentences(_plain(text, story)))
+    told = sentences(re.sub(r", (?:while|whereas) ", ". ", _plain(text, story)))
+    rows = (row_of(each, names_in(story)) for each in told)
     return [vocabulary().implied(_affirmed(row)) for row in rows]
 
 
