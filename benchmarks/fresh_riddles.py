@@ -6,7 +6,6 @@ Run it from the project's root: python -m benchmarks.fresh_riddles solvers|readi
 import argparse
 import random
 import time
-from collections import Counter
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
@@ -19,6 +18,7 @@ from pytest_ntom.kinds.riddles.generated.structure import DIFFICULTIES, Story, o
 from pytest_ntom.kinds.riddles.hosts.protocol import Guess
 
 QUESTIONS = Path(__file__).parents[1] / "tests/riddles/fresh_questions"
+SUMMARY = "Summary: "
 LABELS = {"y": "yes", "n": "no", "-": "not relevant"}
 
 
@@ -61,7 +61,8 @@ def played(riddle, solver, settings=Settings(hints=False)):  # noqa: B008
 def labelled(path):
     """A file holds "# OUTLINE HERO PART=OPTION..." and then lines of "LABELS QUESTION".
 
-    Where a question has several labels, a careful host could give any of them.
+    Where a question has several labels, a careful host could give any of them. A summary's are
+    the key components that it states, as A, B and so on, or 0.
     """
     for line in filter(None, path.read_text("utf-8").splitlines()):
         labels, text = line.split(" ", 1)
@@ -95,27 +96,53 @@ def by_recorded_model(replies):
     return read
 
 
-def readings(path, read=by_rules):
-    """Each question, with "right", "unplaced" or "wrong". "No" and "not relevant" differ."""
-    for story, question, labels in labelled(path):
-        verdict = (read(story, question) or {}).get(story)
-        result = "unplaced" if not verdict else "right" if verdict in labels else "wrong"
-        yield result, f"{story.outline.name}: {question} {verdict}"
+def readings(games, read=by_rules):
+    """Each question's labels, its verdict (None if it was not placed) and its text."""
+    for story, text, labels in games:
+        if not text.startswith(SUMMARY):
+            yield labels, (read(story, text) or {}).get(story), f"{story.outline.name}: {text}"
+
+
+def credits(games):
+    """Each summary's labels, the components that the rules find in it, and its text. Where it
+    also states a wrong option, it earns nothing, and they are in lower case."""
+    for story, text, labels in games:
+        if text.startswith(SUMMARY):
+            stated = set(rules.options_in(text.removeprefix(SUMMARY), story))
+            true = [story.options[part] for part in story.outline.hidden]
+            letters = "ABCD" if stated <= set(true) else "abcd"
+            found = {letter for letter, each in zip(letters, true, strict=False) if each in stated}
+            yield labels - {"0"}, found, f"{story.outline.name}: {text}"
+
+
+def _share(name, results):
+    results = list(results)
+    print(f"  {name}: {sum(results)}/{len(results)}, {fmean(results or [0]):.1%}")
 
 
 def measure_reading(show_misread):
-    readers = [(path, "rules", by_rules) for path in sorted(QUESTIONS.glob("*.txt"))]
-    for replies in sorted(QUESTIONS.glob("*.replies")):
-        readers.append((replies.with_suffix(".txt"), "a model", by_recorded_model(replies)))
-    for path, name, read in readers:
-        results = list(readings(path, read))
-        counts = Counter(result for result, _ in results)
-        print(
-            f"{path.stem}, {name}: {counts['right'] / len(results):.1%} of {len(results)}", counts
-        )
-        for result, text in results if show_misread else ():
-            if result != "right":
-                print(f"  {result}: {text}")
+    for path in sorted(QUESTIONS.glob("*.txt")):
+        games, readers = list(labelled(path)), {"rules": by_rules}
+        if (replies := path.with_suffix(".replies")).exists():
+            readers["a model"] = by_recorded_model(replies)
+        for name, read in readers.items():
+            print(f"{path.stem}, {name}")
+            found = list(readings(games, read))
+            _share("right", (verdict in labels for labels, verdict, _ in found))
+            _share("yes, if true", (v == "yes" for labels, v, _ in found if labels == {"yes"}))
+            _share("yes, if not", (v == "yes" for labels, v, _ in found if "yes" not in labels))
+            _share("not placed", (verdict is None for _, verdict, _ in found))
+            _share("right by always saying no", ("no" in labels for labels, _, _ in found))
+            for labels, verdict, text in found if show_misread else ():
+                if verdict not in labels:
+                    print(f"    {verdict}: {text}")
+        print(f"{path.stem}, summaries under the rules")
+        found = list(credits(games))
+        _share("win, if whole", (its == labels for labels, its, _ in found if len(labels) > 1))
+        _share("win, if not", (its >= {"A", "B"} for labels, its, _ in found if len(labels) < 2))
+        for labels, its, text in found if show_misread else ():
+            if labels != {letter.upper() for letter in its}:
+                print(f"    {sorted(its)} for {sorted(labels)}: {text}")
 
 
 def measure_solvers():

@@ -1,16 +1,25 @@
 """Generated riddles: their material, the exact host, the bound, and the suite through pytest."""
 
 import random
-from itertools import islice, repeat
+from itertools import groupby, islice, repeat
 from math import log2
 from statistics import fmean
 
 import pytest
 
-from benchmarks.fresh_riddles import QUESTIONS, at_random, ideal, played, readings
+from benchmarks.fresh_riddles import (
+    QUESTIONS,
+    at_random,
+    by_rules,
+    credits,
+    ideal,
+    labelled,
+    played,
+    readings,
+)
 from pytest_ntom.core.settings import Settings
 from pytest_ntom.kinds.riddles.generated.games import fresh_riddles
-from pytest_ntom.kinds.riddles.generated.structure import outlines, swap_genders
+from pytest_ntom.kinds.riddles.generated.structure import Story, outline_of, outlines, swap_genders
 
 SUITE = "suites/test_fresh_riddles.py"
 
@@ -76,7 +85,7 @@ def test_no_generic_strategy_earns_anything():
 
 def test_a_question_that_cannot_be_placed_tells_nothing_and_costs_nothing():
     (riddle,) = riddles(1, 1)
-    game = played(riddle, saying("Was there a quokka?", f"Summary: {riddle.solution}"))
+    game = played(riddle, saying("War er krank?", f"Summary: {riddle.solution}"))
     assert game.game.turns[0].told == "I could not answer that. Ask it in another way."
     assert (game.solved, game.questions, game.unplaced, game.left[1]) == (True, 1, 1, 16)
 
@@ -94,9 +103,49 @@ def test_a_solver_that_babbles_loses_rather_than_dropping_out():
     assert (game.game.ending, game.game.error, game.efficiency) == ("stalled", "", 0)
 
 
-def test_the_host_keeps_reading_the_questions_that_it_was_tuned_on():
-    results = [result for result, _ in readings(QUESTIONS / "blind_2.txt")]
-    assert results.count("right") >= 0.9 * len(results)
+def test_the_host_keeps_reading_the_games_that_it_was_tuned_on():
+    by_game = groupby(labelled(QUESTIONS / "tuned.txt"), key=lambda line: line[0])
+    games = [line for _, its in islice(by_game, 0, None, 7) for line in its]
+    found = list(readings(games))
+    assert fmean(verdict in labels for labels, verdict, _ in found) >= 0.92
+    assert fmean(verdict == "yes" for labels, verdict, _ in found if labels == {"yes"}) >= 0.75
+    assert fmean(its == labels for labels, its, _ in credits(games) if len(labels) > 1) >= 0.75
+
+
+def test_who_does_what_and_what_is_only_believed_are_told_apart():
+    hoard = outline_of("hoard")  # A child's glove, a body, and an accomplice's warning.
+    story = Story(hoard, tuple(part.options[0] for part in hoard.parts.values()), swapped=False)
+    expected = {
+        "Did he kill someone?": "yes",
+        "Was he killed?": "no",
+        "Did the child kill someone?": "no",
+        "Did he think that the police were coming?": "yes",
+        "Were the police coming?": "no",
+        "Did he hide the body from the police?": "yes",
+        "Did he hide the police?": "no",
+        "Did he dig because he was afraid?": "yes",
+        "Did he dig because he was happy?": "no",
+        "Was he hiding drugs, a body or guns?": "yes",
+        "Was he not afraid?": "no",
+        "Was there a quokka?": "no",
+        "Was it raining?": "not relevant",
+    }
+    assert {text: by_rules(story, text)[story] for text in expected} == expected
+
+
+def test_a_stuck_solver_gets_five_hints_that_fit_every_explanation_and_earn_nothing():
+    for riddle in riddles(1, 10):
+        hints = [hint.text for hint in riddle.hints]
+        moves = ["Hint, please"] * 5 + [f"Summary: {' '.join(hints)}"]
+        game = played(riddle, saying(*moves), Settings())
+        assert [turn.hint for turn in game.game.turns[:5]] == hints
+        assert (game.left[5], game.game.components_found) == (16, 0), riddle.id
+
+
+def test_a_hint_costs_as_much_as_a_question():
+    (riddle,) = riddles(1, 1)
+    moves = ["Hint, please"] * 5 + [f"Summary: {riddle.solution}"]
+    assert played(riddle, saying(*moves), Settings()).efficiency == 5 / 6
 
 
 def solvers(sample):

@@ -36,11 +36,9 @@ def _says_at(row: Row, index: int, fact: Fact, holder: Term | None) -> bool:
     subjects = [before]
     while (end := len(subjects[-1])) and not row[end].lead and _may_lean(row[end - 1], fact):
         subjects.append(before[: end - 1])
-    if not any(
-        _is_subject(terms, fact) if firm(terms) or _is_subject(terms, fact) else _takes_any_subject(row, fact, holder)
-        for terms in subjects
-        if terms is before or not (terms and terms[-1].is_owner)
-    ):
+    subjects[1:] = [terms for terms in subjects[1:] if not (terms and terms[-1].is_owner)]
+    needs_none = not all(map(firm, subjects)) and _takes_any_subject(row, fact, holder)
+    if not (needs_none or any(_is_subject(terms, fact) for terms in subjects)):
         return False
     if not fact.inner:
         return _are_objects(firm(after), fact)
@@ -107,7 +105,9 @@ def _only_mentions(row: Row, fact: Fact) -> bool:
     is_loose = len(terms) < len(firm(row))
     if not is_loose and (fact.inner or not (terms and terms[0].lead & _PREPOSITIONS)):
         return False
-    if len(terms) > 1:  # Two things that a fact names in passing have nothing to do with each other.
+    if (
+        len(terms) > 1
+    ):  # Two things that a fact names in passing have nothing to do with each other.
         main = fact.subject if terms[0].is_person else fact.subject | fact.verbs
         if fact.inner or not any(term.senses & main for term in terms[: 1 + is_loose]):
             return False

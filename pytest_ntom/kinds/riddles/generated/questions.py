@@ -4,7 +4,6 @@ No truth is known here, and no parse is chosen: each fact tries the row against 
 """
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -92,13 +91,13 @@ def read_question(text: str, names: Names) -> list[Row]:
     return [row for row in said if not any(said[row] < other for other in said.values())]
 
 
-def _pairs(question: str) -> Iterator[str]:
-    """ "A, B or C" as "A or C" and "B or C"."""
-    if not _LIST.search(question):
-        yield question
-        return
-    for kept in (r"\1", r"\2"):
-        yield from _pairs(_LIST.sub(kept, question, count=1))
+def _pairs(question: str) -> list[str]:
+    """Gives "A, B or C" as "A or C" and "B or C"."""
+    pairs = [question]
+    while any(map(_LIST.search, pairs)):
+        shorter = (_LIST.sub(kept, each, count=1) for each in pairs for kept in (r"\1", r"\2"))
+        pairs = list(dict.fromkeys(shorter))
+    return pairs
 
 
 @lru_cache(4096)
@@ -110,13 +109,13 @@ def row_of(text: str, names: Names) -> Row:
     lead: set[str] = set()
     helper = ""
     has_hero = any(HERO in senses for _, senses in phrases)
-    for (word, senses), (following, _) in pairwise(phrases):
+    for (word, senses), (following, its_senses) in pairwise(phrases):
         if not senses:
             lead.add("towards" if word == "to" and following in _BEFORE_NOUNS else word)
         else:
             if has_hero and senses == {"human"} and word != "human":
                 senses = frozenset(["ANYONE"])  # In "Did anyone see him?" he is not anyone.
-            is_owner = following == "'s" or word in ("his", "her", "their")
+            is_owner = following == "'s" or (word in ("his", "her") and bool(its_senses))
             # The hero owns nearly everything, and "her" may be no owner at all.
             is_vague = bool(senses & vocabulary().vague) or (is_owner and HERO in senses)
             is_passive = helper in _BE and bool(_PARTICIPLE.search(word.split("_")[0]))

@@ -7,7 +7,7 @@ from functools import cache
 
 from pytest_ntom.core.resources import FIXTURES
 from pytest_ntom.kinds.riddles.generated.facts import names_in
-from pytest_ntom.kinds.riddles.generated.questions import JOINTS, Row, read_question, row_of
+from pytest_ntom.kinds.riddles.generated.questions import JOINTS, Row, firm, read_question, row_of
 from pytest_ntom.kinds.riddles.generated.structure import Option, Story, Verdicts, swap_genders
 from pytest_ntom.kinds.riddles.generated.truth import truths
 from pytest_ntom.kinds.riddles.generated.vocabulary import Senses, vocabulary
@@ -30,7 +30,8 @@ def name() -> str:
 def verdicts(question: str, rivals: Sequence[Story]) -> Verdicts | None:
     """The verdict in each of the stories that share an opening; None if it can't be placed."""
     rows = read_question(_plain(question, rivals[0]), names_in(rivals[0]))
-    if not all(0 < len(row) <= _MOST_TERMS for row in rows) or not any(map(is_function_word, words(question))):
+    is_english = any(map(is_function_word, words(question)))
+    if not is_english or not all(0 < len(row) <= _MOST_TERMS for row in rows):
         return None
     true = frozenset().union(*map(truths(tuple(rivals)).of, rows))
     if not true and all(map(_is_beside_the_point, rows)):
@@ -78,9 +79,10 @@ def _affirmed(row: Row) -> Iterator[str]:
 
 def _is_beside_the_point(row: Row) -> bool:
     """It asks about a detail that no story settles, such as someone's age."""
-    firm = [term.senses for term in row if not term.is_vague]
-    asks_if_it_matters = any("involve" in senses for senses in firm)
-    return not asks_if_it_matters and 0 < len(firm) <= 2 and bool(firm[-1] & vocabulary().incidental)
+    named = [term.senses for term in firm(row)]
+    if any("involve" in senses for senses in named):  # "Does it matter?" takes a no.
+        return False
+    return 0 < len(named) <= 2 and bool(named[-1] & vocabulary().incidental)
 
 
 def _states(said: Sequence[Senses], option: Option, unless: Sequence[Senses]) -> bool:
