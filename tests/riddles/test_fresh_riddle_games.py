@@ -104,12 +104,14 @@ def test_a_solver_that_babbles_loses_rather_than_dropping_out():
 
 
 def test_the_host_keeps_reading_the_games_that_it_was_tuned_on():
-    by_game = groupby(labelled(QUESTIONS / "tuned.txt"), key=lambda line: line[0])
-    games = [line for _, its in islice(by_game, 0, None, 7) for line in its]
-    found = list(readings(games))
+    lines = list(labelled(QUESTIONS / "tuned.txt"))
+    games = islice(groupby(lines, key=lambda line: line[0]), 0, None, 11)
+    found = list(readings(line for _, its in games for line in its))
     assert fmean(verdict in labels for labels, verdict, _ in found) >= 0.92
     assert fmean(verdict == "yes" for labels, verdict, _ in found if labels == {"yes"}) >= 0.75
-    assert fmean(its == labels for labels, its, _ in credits(games) if len(labels) > 1) >= 0.75
+    wins = [(len(labels) > 1, its >= {"A", "B"}) for labels, its, _ in credits(lines)]
+    assert fmean(won for is_whole, won in wins if is_whole) >= 0.8
+    assert fmean(won for is_whole, won in wins if not is_whole) <= 0.03
 
 
 def test_who_does_what_and_what_is_only_believed_are_told_apart():

@@ -55,16 +55,16 @@ class Truths:
 
     def _possible(self, row: Row) -> Stories:
         """The stories that hold each thing that it names."""
-        named = (term.senses for term in firm(row) if not term.senses & (LOOSE | {"SHE"}))
-        holding = (set().union(*(self._holding.get(s, ()) for s in senses)) for senses in named)
+        holding = (set().union(*(self._holding[s] for s in senses)) for senses in _named(row))
         return self._all.intersection(*holding)
 
     def _said(self, row: Row, may_be_unreal: bool) -> Stories:
         left = possible = self._possible(row)
-        senses = frozenset().union(*(term.senses for term in row))
+        last = (_named(row) or [row[-1].senses])[-1]  # Most facts fail on it, so it is tried first.
         for fact, stories in self._facts.items() if left else ():
-            is_open = (may_be_unreal or not fact.is_unreal) and not senses.isdisjoint(fact.senses)
-            if is_open and not left.isdisjoint(stories) and says(row, fact):
+            if last.isdisjoint(fact.senses) or (fact.is_unreal and not may_be_unreal):
+                continue
+            if not left.isdisjoint(stories) and says(row, fact):
                 left -= stories
         return possible - left
 
@@ -74,6 +74,10 @@ truths = lru_cache(256)(Truths)
 
 def _senses(row: Row) -> tuple[Senses, ...]:
     return tuple(term.senses for term in row)
+
+
+def _named(row: Row) -> list[Senses]:
+    return [term.senses for term in firm(row) if not term.senses & (LOOSE | {"HERO", "SHE"})]
 
 
 def _without_not(row: Row) -> Row:
