@@ -157,7 +157,7 @@ def material() -> Any:
 def outline_of(plot: str, *twists: str) -> Outline:
     """A twist's part replaces the plot's part of the same name."""
     layers = [material()["plots"][plot], *(material()["twists"][name] for name in twists)]
-    parts = {}
+    parts: dict[str, Any] = {}
     for layer in layers:
         parts |= {key: material()["parts"][key] for key in layer.get("shared", ())} | layer["parts"]
     return Outline(
