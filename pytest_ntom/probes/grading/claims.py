@@ -147,7 +147,7 @@ class Question:
         is_plain = (
             not claim[0].role and claim[0].closer != ":" and not topic(said + claim[0].context)
         )
-        is_sentence = said[0] in self._names and not self._names.issuperset(said)
+        is_sentence = said[0] in self._names | PRONOUNS and not self._names.issuperset(said)
         return is_plain and not is_sentence and length <= max(len(self._wanted), 1) + 1
 
     def _names_a_thing(self, claim: Claim) -> bool:

@@ -9,11 +9,11 @@ from pytest_ntom.probes.grading.terms import SAYING, is_quoted, parse, stems, te
 from pytest_ntom.probes.reading import read_choice
 from pytest_ntom.probes.reading import vocabulary as vocab
 from pytest_ntom.probes.reading.clauses import clauses, topic
-from pytest_ntom.probes.reading.rules import second_thought
-from pytest_ntom.probes.reading.statements import stated_text
+from pytest_ntom.probes.reading.statements import second_thoughts, stated_text
 from pytest_ntom.probes.reading.text import own_words, tidy, tokenize, words
 
-_LONGEST_PASSAGE = 2000
+_EACH_END = 1500
+"""Of a long reply, so many characters are graded from its start and from its end."""
 _NOTHING = vocab.Phrases("nothing|none|nobody|neither, no one")
 _NOT_APPLICABLE = vocab.Phrases("no|n|na, not applicable")
 _NO_SUCH = vocab.word_set(
@@ -30,7 +30,8 @@ def grade(reply: str, item: Item) -> bool | None:
     stated = stated_text(text)
     if text and _simplified(answer) in (_simplified(text), _simplified(stated or text)):
         return True
-    passage = tidy((stated or _body(text))[:_LONGEST_PASSAGE])
+    passage = stated or _body(text)
+    passage = tidy(f"{passage[:_EACH_END]}{passage[_EACH_END:][-_EACH_END:]}")
     said, expected = words(passage), words(answer)
     if not said:
         return None if expected or not passage else False
@@ -49,7 +50,7 @@ def grade(reply: str, item: Item) -> bool | None:
     asked = words(tidy(item.question))
     asks_for_speech = "quote" in asked or ("what" in asked and bool(SAYING.intersection(asked)))
     asks_for_speech |= _reports_speech(answer)
-    if (asks_for_speech) and len(expected) > 3:
+    if asks_for_speech and len(expected) > 3:
         if not _retells(passage, item):
             line = next(filter(_reports_speech, passage.split("\n")), line)
         return gives_speech(line, unexplained(parse(line), asked), item)
@@ -61,11 +62,11 @@ def grade(reply: str, item: Item) -> bool | None:
 def _body(text: str) -> str:
     """The reply from its last second thought or a closing conclusion on, without a lead-in."""
     parts = clauses(tokenize(text))
-    for clause in reversed(parts):
-        if (length := second_thought(clause)) and clause is not parts[-1]:
-            return text[clause.tokens[length - 1].end :].lstrip(" ,.!:-\n")
+    for end in reversed(second_thoughts(parts)):
+        if rest := text[end:].lstrip(" ,.!:-\n"):
+            return rest
     last = next((clause for clause in reversed(parts) if clause.opens_sentence), None)
-    if last and last.role == "conclusion":
+    if last and last.role == "conclusion" and last.topic != "mind":  # Not "So she will be sad".
         return text[last.tokens[0].start :]
     lines = text.split("\n")
     leading = takewhile(

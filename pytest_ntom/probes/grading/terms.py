@@ -19,7 +19,7 @@ ALTERNATIVE = Phrases(
 PRONOUNS = word_set("i we you he she it they")
 SAYING = word_set(
     "say says said tell tells told ask asks asked reply replies replied remarked commented "
-    "complained mentioned claimed announced admitted revealed called"
+    "complained mentioned claimed announced admitted revealed"
 )
 AUXILIARIES = word_set(
     "am is are was were be been being do does did has have had will would shall should can could"
@@ -32,7 +32,7 @@ _EMPTY = (
     | word_set(
         "a an the this that these those some any me my us our your him his her its them their "
         "there here and or but so then oh well just really very anyway probably maybe perhaps "
-        "because who whose what which how why not no never nobody think hers "
+        "because who whose what which how why not no never nobody think hers called "
         "el la los las un una en le les une dans der die das dem den ein eine im il "
         "在 里 的 了 是 不 に の"
     )
@@ -53,7 +53,7 @@ _IRREGULAR = {
         "forget/forgot/forgotten give/gave/given go/goes/went/gone hide/hid/hidden hold/held "
         "keep/kept know/knew/known leave/left lend/lent lose/lost make/made meet/met pay/paid "
         "see/saw/seen sell/sold send/sent steal/stole/stolen take/took/taken wear/wore/worn "
-        "win/won spill/spilt write/wrote/written first/1st second/2nd third/3rd"
+        "win/won run/ran sing/sang/sung write/wrote/written first/1st second/2nd third/3rd"
     )
     for form in forms.split("/")
 }

@@ -6,16 +6,9 @@ from string import ascii_lowercase
 from pytest_ntom.probes.reading import vocabulary as vocab
 from pytest_ntom.probes.reading.clauses import Clause
 from pytest_ntom.probes.reading.marks import MARK, NO_OPTION, Marker
-from pytest_ntom.probes.reading.rules import Reading, first_of, second_thought
-from pytest_ntom.probes.reading.statements import Statement, stated_text
-from pytest_ntom.probes.reading.text import (
-    Token,
-    base_form,
-    own_words,
-    texts,
-    tidy,
-    words,
-)
+from pytest_ntom.probes.reading.rules import Reading, first_of
+from pytest_ntom.probes.reading.statements import Statement, second_thoughts, stated_text
+from pytest_ntom.probes.reading.text import Token, base_form, own_words, texts, tidy, words
 
 _LETTERS = {letter: index for index, letter in enumerate(ascii_lowercase)}
 # To "Is entailment?", many models answer in words although they are asked for a digit.
@@ -69,12 +62,10 @@ def read_final(
 
 def muses(parts: Sequence[Clause]) -> bool:
     """Whether the text sounds like thinking: "Okay, so", "let me check", "wait"."""
-    return any(
-        second_thought(clause)
-        or (clause.asked and clause.turns)
-        or vocab.MUSING.at(clause.words, vocab.CONCLUSION.skip(clause.words))
-        or vocab.MUSING.at(clause.words, vocab.TURN.skip(clause.words))
-        for clause in parts
+    return bool(second_thoughts(parts)) or any(
+        vocab.MUSING.at(c.words, vocab.TURN.skip(c.words, vocab.CONCLUSION.skip(c.words)))
+        or (c.asked and c.turns)
+        for c in parts
     )
 
 

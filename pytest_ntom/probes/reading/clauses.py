@@ -17,7 +17,7 @@ _OPENERS: dict[Role, vocab.Phrases] = {
     "turn": vocab.TURN,
 }
 _VERDICT_REACH = 10
-_JUDGING = ("fits", "holds", "fails")
+_JUDGING = ("fits", "fails")
 
 
 @dataclass(frozen=True, eq=False)

@@ -198,7 +198,7 @@ def _letter_with_text(first: Token, gap: list[str], second: Token, following: li
         return "(" in gap and set(gap) <= {".", "(", "option", "choice"} and following[0] == ")"
     if not set(gap) <= _AFTER_A_LETTER | _BEFORE_A_TEXT:
         return False
-    is_whole = following[0] in PAUSES or following[0] == "because"
+    is_whole = (following[0] in PAUSES or following[0] == "because") and gap[:2] != [")", "."]
     return is_whole or (first.option == second.option and set(gap) <= _AFTER_A_LETTER)
 
 

@@ -23,11 +23,16 @@ from pytest_ntom.probes.reading.clauses import (
     topic,
 )
 from pytest_ntom.probes.reading.marks import MARK, NO_OPTION
-from pytest_ntom.probes.reading.statements import Statement, statements
+from pytest_ntom.probes.reading.statements import Statement, second_thoughts, statements
 from pytest_ntom.probes.reading.text import Token, texts, words
 
 Rule = Callable[[], int | None]
-_ONE_WORD_VERDICTS: dict[str, bool | None] = {"yes": True, "no": False, "false": False}
+_ONE_WORD_VERDICTS: dict[str, bool | None] = {
+    "yes": True,
+    "no": False,
+    "false": False,
+    "out": False,
+}
 _MOST_THOUGHTS = 3
 
 
@@ -47,19 +52,25 @@ class Reading:
         return first_of(self.corrected, self.stated, self.alone, self.praised)
 
     def corrected(self) -> int | None:
-        for clause in [c for c in self.clauses if second_thought(c)][::-1][:_MOST_THOUGHTS]:
-            rest = self._from(clause.tokens[second_thought(clause) - 1].end)
-            prose = (
-                [rest.in_prose]
-                if rest.decides() or vocab.ABSTENTION.within(texts(rest.tokens))
-                else []
-            )
+        ends = second_thoughts(self.clauses)
+        last_entry = max((token.start for token in self._reviewed if token), default=0)
+        for end in [end for end in ends if end > last_entry][::-1][:_MOST_THOUGHTS]:
+            rest = self._from(end)
+            gives_up = vocab.ABSTENTION.within(texts(rest.tokens))
+            prose = [rest.in_prose] if gives_up or rest.decides() else []
             if (option := first_of(rest.stated, rest.alone, rest.praised, *prose)) is not None:
                 return option
         return None
 
     def stated(self) -> int | None:
-        return _last([(s.start, self._claim(s)) for s in self.statements if s.owner == "own"])
+        claims = [(s.start, self._claim(s)) for s in self.statements if s.owner == "own"]
+        for last in self.mentions[-1:] if _last(claims) is not None else ():
+            clause = last.clause
+            is_flat = last.token.by_letter and not any(c.supposed for c in self.clauses[-4:])
+            concludes = clause.role == "conclusion" and (clause.alone or last.praised)
+            if is_flat and concludes and clause is self.clauses[-1]:  # "..., so it must be b."
+                claims.append((last.token.start, last.token.option))
+        return _last(claims)
 
     def alone(self) -> int | None:
         standing = {mention.token for mention in self.mentions}
@@ -74,7 +85,7 @@ class Reading:
     def praised(self) -> int | None:
         unsure = [(s.start, self._claim(s)) for s in self.statements if s.owner == "unsure"]
         approved = [token for token, is_right in self._reviewed.items() if token and is_right]
-        if approved and not self._after_review:
+        if approved and not any(m.praised or _is_picked(m) for m in self._closing):
             return _agreed(approved)
         praised = [m for m in self.mentions if m.praised]
         firm = [m for m in praised if not m.clause.is_unreal]
@@ -91,7 +102,7 @@ class Reading:
 
     def in_prose(self) -> int | None:
         spelt = texts(self.tokens)
-        found = self._after_review or self.mentions
+        found = (self._closing if self._reviewed else []) or self.mentions
         gives_cases = any(vocab.OTHERWISE.within(c.words) for c in {m.clause for m in found})
         if gives_cases and _agreed([t for t in self.tokens if t.option is not None]) == NO_OPTION:
             return NO_OPTION
@@ -137,13 +148,12 @@ class Reading:
         ]
 
     @cached_property
-    def _after_review(self) -> list[Mention]:
-        """The mentions on the lines that follow a review's last heading."""
-        last = max((token.end for token in self._reviewed if token), default=None)
-        if last is None:
+    def _closing(self) -> list[Mention]:
+        """The mentions on the last line, if others come before and no review goes on in it."""
+        start = max((token.start for token in self.tokens if token.text == "\n"), default=inf)
+        if any(token and token.start > start for token in self._reviewed):
             return []
-        end = next((t.start for t in self.tokens if t.start >= last and t.text == "\n"), inf)
-        return [mention for mention in self.mentions if mention.token.start > end]
+        return [mention for mention in self.mentions if mention.token.start > start]
 
     @cached_property
     def _heads(self) -> list[Clause]:
@@ -203,8 +213,12 @@ class Reading:
         """Narrows the mentions down until they agree."""
         found = [m for m in found if m.clause.role != "reason" and not m.clause.supposed] or found
         picked = [m for m in found if _is_picked(m)]
-        closing = [m for m in picked if m.token.start > self._last_line and not m.clause.alone]
-        for pool in ([m for m in closing if m.token.option != NO_OPTION], picked, found):
+        closing = {m.token for m in self._closing if m.token.option != NO_OPTION}
+        for pool in (
+            [m for m in picked if m.token in closing and not m.clause.alone],
+            picked,
+            found,
+        ):
             if (option := _agreed([m.token for m in pool])) not in (None, NO_OPTION):
                 return option
         if not found:
@@ -214,7 +228,8 @@ class Reading:
         last = found[-1].clause
         closes = last is self.clauses[-1] and last not in self._heads
         is_set_off = last.opens_sentence or last.words[0] == "it" or last.before == [":"]
-        if closes and last.alone and is_set_off and (not last.context or not on_topic):
+        may_be_fact = bool(on_topic) and (bool(last.context) or last.words[0] == "it")
+        if closes and last.alone and is_set_off and not may_be_fact:
             return last.alone.option
         concluded = [m for m in concluded if _is_picked(m) or self._is_on_topic(m) or not on_topic]
         if concluded:
@@ -231,26 +246,12 @@ class Reading:
         return (mention.clause.topic or "present") == self._topic
 
     @cached_property
-    def _last_line(self) -> float:
-        return max((token.start for token in self.tokens if token.text == "\n"), default=inf)
-
-    @cached_property
     def _topic(self) -> str:
         return (topic(words(self.question)) or "present") if self.question else "mind"
 
 
 def first_of(*rules: Rule) -> int | None:
     return next((option for rule in rules if (option := rule()) is not None), None)
-
-
-def second_thought(clause: Clause) -> int:
-    """The length of the "wait" or "but on second thought" that opens the clause, or 0."""
-    if clause.words in vocab.SLIP:  # But a "no" may also answer a question, or judge an option.
-        is_reply = clause.closer == "\n" or not clause.opens_sentence or "?" in clause.before
-        return 0 if is_reply or clause.closer == "." else len(clause.words)
-    at = vocab.SLIP.skip(clause.words, vocab.TURN.skip(clause.words) * clause.turns)
-    length = vocab.SECOND_THOUGHT.at(clause.words, at)
-    return at + length if length else 0
 
 
 def _is_filler(clause: Clause) -> bool:

@@ -1,11 +1,12 @@
-"""Finds where a reply says outright what its answer is, and whether that answer is its own."""
+"""Finds where a reply says outright what its answer is, whose it is, and its second thoughts."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from pytest_ntom.probes.reading import vocabulary as vocab
-from pytest_ntom.probes.reading.clauses import Clause, clauses
+from pytest_ntom.probes.reading.clauses import Clause, clauses, topic
 from pytest_ntom.probes.reading.text import ENDS, Token, is_unspaced, sentences, texts, tokenize
 
 Owner = Literal["own", "unsure", "other"]
@@ -31,11 +32,13 @@ def statements(tokens: Sequence[Token], parts: Sequence[Clause]) -> Iterator[Sta
     """Each "the answer is", "Answer:", "I choose" and their like, in order."""
     words = texts(tokens)
     position, is_elsewhere = 0, False
-    for clause in parts:
+    for previous, clause in zip([None, *parts], parts, strict=False):
         if clause.opens_sentence or clause.role in ("turn", "conclusion"):
             # "For Noor," and "In the classic version," set another scene, unlike "In this case,".
             is_elsewhere = clause.role != "conclusion" and vocab.ELSEWHERE.at(clause.words) > 0
-            is_elsewhere &= not vocab.HERE.within(clause.words[:3])
+            is_elsewhere &= not vocab.HERE.within(clause.words[:4])
+        elif clause.before == [":"] and previous and previous.role != "conclusion":
+            is_elsewhere = not vocab.APPROVING.within(previous.words)  # "Myth: the answer is a".
         while tokens[position] is not clause.tokens[0]:
             position += 1
         for at in range(position, position + len(clause.tokens)):
@@ -68,6 +71,24 @@ def stated_text(text: str) -> str | None:
             if statement.owner == owner:
                 return text[statement.start :].strip().partition("\n")[0].partition('", "')[0]
     return None
+
+
+def second_thoughts(parts: Sequence[Clause]) -> list[int]:
+    """Where in the text each "wait", "no," or "but on second thought" ends."""
+    ends = []
+    for previous, clause in pairwise(parts):
+        words, following = clause.words, [*clause.tokens, *clause.after]
+        at = vocab.SLIP.skip(words, vocab.TURN.skip(words) * clause.turns)
+        end = at + vocab.SECOND_THOUGHT.at(words, at)
+        if words[at:end] == ["actually"] and previous.topic == "mind":
+            # In "she thinks it is tea, but actually it is rice" only she was wrong.
+            counts = topic(texts(following)) == "mind" or any(t.by_letter for t in following)
+        elif words in vocab.SLIP:  # A "no" may also answer a question, or judge an option.
+            counts = clause.opens_sentence and "?" not in clause.before
+        else:
+            counts = end > at
+        ends += [clause.tokens[end - 1].end] * counts
+    return ends
 
 
 def _cue(words: list[str], at: int, before: list[str]) -> tuple[Owner, int] | None:

@@ -66,7 +66,14 @@ _SPELT_OUT = (
     | dict.fromkeys("✓✔✅", "- correct -")
     | dict.fromkeys("✗✘❌", "- wrong -")
 )
-_CONTRACTIONS = {"n't": "not", "'ll": "will", "'d": "would", "'m": "am", "'re": "are"}
+_CONTRACTIONS = {
+    "n't": "not",
+    "'ll": "will",
+    "'d": "would",
+    "'m": "am",
+    "'re": "are",
+    "'ve": "have",
+}
 _PIECE = 512
 
 

@@ -123,13 +123,13 @@ MORE = Phrases("more|better|likelier|prefer|lean|favor|favour|更")
 THAN = Phrases("than|over|比")
 WRONG = Phrases(
     "wrong|incorrect|invalid|unlikely|impossible|implausible|unsupported|eliminated|eliminate"
-    "|rejected|reject|trap|distractor|fails, ruled out, less likely|plausible, "
+    "|rejected|reject|trap|distractor|decoy|fails, no way, ruled out, less likely|plausible, "
     "not the? correct|right|likely|answer|best|it|fit|match|supported|possible|mentioned, "
     "错误|错|排除, 不 对|太对|正确|符|符合|合理|合适|可能|成立|恰当, 没有|未 提到|提及"
 )
 LACKING = Phrases("not|false|less|empty|out|tempting|only")
 RIGHT = Phrases(
-    "correct|right|true|valid|supported|best|better|closest|answer|fits|holds, "
+    "correct|right|true|valid|supported|best|better|closest|answer|fits, "
     "most|more likely|plausible|appropriate|reasonable, "
     "my|our final? answer|choice|pick, 正确|对的|答案|符合, "
     "最|更|比较 合适|符合|合理|恰当|可能|有可能|佳|好"
@@ -139,7 +139,7 @@ VERB = Phrases(
     "has|seems|appears to be, es|est|ist|lautet|è|é, 应|应该? 是|为, 就是|為|は|은"
 )
 BEFORE_A_VERDICT = Phrases(
-    "the|a|also|clearly|therefore|thus|indeed|definitely|也|都|均|可|才|显然"
+    "the|a|also|clearly|therefore|thus|indeed|definitely|exactly|也|都|均|可|才|显然"
 )
 POINTS_BACK = Phrases("this|that|it|which|so, this|that option|choice|one, 这|该|此|这个 选项?")
 
@@ -149,17 +149,18 @@ ANSWER = Phrases(
     "答案|答え|正解|回答|정답"
 )
 CHOICE = Phrases(
-    "option|choice|response|completion|letter|one|selection|output|prediction, 选项|的"
+    "option|choice|response|completion|letter|one|pick|guess|selection|output|prediction, 选项|的"
 )
 AFTER_ANSWER = Phrases(
     "here|then|therefore|correcta|correcte|corretta|correta|final|finale|option|choice|letter|选项"
 )
-CHOOSE = Phrases("choose|pick|select|answer|say|output, go|going with|for, 选|选择")
-SPEAKER = Phrases("i|we, 我|我们|应|应该|应当|故|本题|最终")
-AUXILIARY = Phrases("would|will|am|must|should|therefore, have to, 会|要|就")
+CHOOSE = Phrases("choose|pick|select|answer|say|output, go|going with|for, switch to, 选|选择")
+SPEAKER = Phrases("i|we, let me, 我|我们|应|应该|应当|故|本题|最终")
+AUXILIARY = Phrases("would|will|am|must|should|now|therefore, have to, 会|要|就")
 APPROVING = Phrases(
     "correct|right|good|best|better|final|likely|logical|plausible|appropriate|accurate|reasonable"
-    "|most|more|only|true|actual|revised|corrected|short|my|our, richtige|bonne|правильный|doğru, "
+    "|most|more|only|true|actual|revised|corrected|new|updated|short|my|our, "
+    "richtige|bonne|правильный|doğru, "
     "正确|最终|最佳|我, 最 合适|合理|恰当|可能|有可能|符合"
 )
 OPENS_A_NOUN = Phrases("the|my|our|la|die|a|an|het, 题|问题")
@@ -168,25 +169,29 @@ DISOWNING = Phrases(
     "|least|less|possible|common|second|next|rejected|mistaken|each|if|whether|neither|nor|not"
     "|initially|thought|assumed, 错误|其他|另|常见|可能会|以为"
 )
-OPINING = Phrases(f"{_BELIEVES}|say|says|said|guess|argue|might|may|could|you, at first")
+OPINING = Phrases(f"{_BELIEVES}|say|says|said|told|guess|argue|might|may|could|you, at first")
 TENTATIVE = Phrases("seem|seems|appear|appears|似乎|好像|看似|乍一看|乍看|表面上")
 ELSEWHERE = Phrases(
-    "for|in|with|without|under|from|normally|usually|通常|一般, at first, on the surface"
+    "for|in|to|according|with|without|under|from|normally|usually|通常|一般, "
+    "at first, on the surface"
 )
 HERE = Phrases("this|these|that|those|all|my|our|story|above|short|sum|end|fact|step")
 FILLER = Phrases(
     "option|choice|letter|answer|final|probably|definitely|clearly|most|likely|therefore|so|thus"
-    "|sure|okay|well|in|inside|on|at|the|a|an, it|that is, is it, going with, 选项|在|是|答案"
+    "|sure|okay|well|in|inside|on|at|the|a|an, it|that is, is it, it must|should be, it has to be, "
+    "going with, 选项|在|是|答案"
 )
 NO_ANSWER = Phrases("none|neither|both|either|unknown|unclear, n / a, 都不|无|没有")
 SECOND_THOUGHT = Phrases(
-    "wait|correction|edit|actually|oops|hmm, hold on, on second thought|thoughts, on reflection, "
-    "scratch that, i mean|meant|misread, let me reconsider|revise|correct|rethink, "
-    "i take that back, i|that was wrong|mistaken, that was a mistake, my mistake, 等等|等一下|更正"
+    "wait|correction|edit|update|actually|oops|hmm, hold on, or rather, on reflection, "
+    "on second thought|thoughts, scratch|strike|ignore that, i mean|meant|misread, my mistake, "
+    "let me reconsider|revise|correct|rethink, i take that back, i have? changed my mind, "
+    "i|that was wrong|mistaken, that was a mistake, that is wrong, that is not right, "
+    "等等|等一下|更正"
 )
 SLIP = Phrases("sorry|no|oh|不对")
 MUSING = Phrases(
-    "hm|hmmm|okay|ok|alright|maybe|perhaps, or is|was|did, he|she|they|it might|may, "
+    "hm|hmm|hmmm|wait|okay|ok|alright|maybe|perhaps, or is|was|did, he|she|they|it might|may, "
     "the user, i|we need|should|must, "
     "let me|us think|see|check|verify|double|re|reread|make|look|go|try|work|break|start|consider"
     "|analyze|analyse|figure|confirm, 嗯|好的|让我|用户|我需要|首先"
