@@ -46,16 +46,14 @@ class Question:
         self._signs = [each for each in vocab.SIGNS if each.within(self._asked)][:1]
         self._names = names_in(item)
         self._subjects = self._names.intersection(self._asked)
-        people, self._answer = set(map(stem, self._names)), stems(item.answer)
+        self._answer = stems(item.answer)
         self._given = stems(item.question) - self._answer
         self._wanted = self._answer - stems(question)
-        self._nouns = stems(question) - people
+        self._nouns = stems(question) - set(map(stem, self._names))
         self._verbs = self._nouns - stems(
             term for term in terms(parse(question)) if [term.neighbours[0]] in vocab.BEFORE_A_NOUN
         )
         self._things = stems(item.story) - stems(question) | self._wanted
-        if self._asked[:1] != ["who"]:
-            self._things -= people - self._answer
         self._expects_denial = any(term.denied for term in terms(parse(item.answer)))
         self._answer_has_background = _BACKGROUND.within(words(tidy(item.answer)))
 

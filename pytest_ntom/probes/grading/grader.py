@@ -4,7 +4,8 @@ from itertools import pairwise, takewhile
 
 from pytest_ntom.core.items import Item
 from pytest_ntom.probes.grading.claims import LEAD_IN, Question, unexplained
-from pytest_ntom.probes.grading.matching import gives_phrase, gives_speech
+from pytest_ntom.probes.grading.phrases import gives_phrase
+from pytest_ntom.probes.grading.speech import gives_speech
 from pytest_ntom.probes.grading.terms import SAYING, is_quoted, parse, stems, terms
 from pytest_ntom.probes.reading import read_choice
 from pytest_ntom.probes.reading import vocabulary as vocab

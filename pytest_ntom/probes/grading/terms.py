@@ -112,6 +112,10 @@ def stems(found: Iterable[Term] | str) -> set[str]:
     return {term.stem for term in (terms(parse(found)) if isinstance(found, str) else found)}
 
 
+def without(found: Sequence[Term], given: set[str]) -> list[Term]:
+    return [term for term in found if term.stem not in given]
+
+
 def names_in(item: Item) -> set[str]:
     names = words(" ".join(word for word in tidy(item.story).split() if word.istitle()))
     return {name for name in names if stems(name)}

@@ -1,7 +1,8 @@
 """Reads which answer a reply gives. None always means that it gives no single one.
 
-`text` makes tokens of the model's own words, `marks` finds the options among them, `clauses` and
-`statements` tell what is said of each, and `rules` decides. Their words are in `vocabulary`.
+`text` makes tokens of the model's own words, `marks` finds the options among them, `clauses`,
+`statements` and `reviews` tell what is said of each, and `rules` decides. Their words are in
+`vocabulary`.
 """
 
 from pytest_ntom.core.thinking import strip_thinking

@@ -10,29 +10,16 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import pairwise
 from math import inf
 
 from pytest_ntom.probes.reading import vocabulary as vocab
-from pytest_ntom.probes.reading.clauses import (
-    Clause,
-    Mention,
-    bare_verdict,
-    clauses,
-    put_forward,
-    topic,
-)
+from pytest_ntom.probes.reading.clauses import Clause, Mention, clauses, put_forward, topic
 from pytest_ntom.probes.reading.marks import MARK, NO_OPTION
+from pytest_ntom.probes.reading.reviews import heads, is_filler, verdicts
 from pytest_ntom.probes.reading.statements import Statement, second_thoughts, statements
 from pytest_ntom.probes.reading.text import Token, texts, words
 
 Rule = Callable[[], int | None]
-_ONE_WORD_VERDICTS: dict[str, bool | None] = {
-    "yes": True,
-    "no": False,
-    "false": False,
-    "out": False,
-}
 _MOST_THOUGHTS = 3
 
 
@@ -53,7 +40,7 @@ class Reading:
 
     def corrected(self) -> int | None:
         ends = second_thoughts(self.clauses)
-        last_entry = max((token.start for token in self._reviewed if token), default=0)
+        last_entry = max((token.start for token in self._reviewed), default=0)
         for end in [end for end in ends if end > last_entry][::-1][:_MOST_THOUGHTS]:
             rest = self._from(end)
             gives_up = vocab.ABSTENTION.within(texts(rest.tokens))
@@ -84,7 +71,7 @@ class Reading:
 
     def praised(self) -> int | None:
         unsure = [(s.start, self._claim(s)) for s in self.statements if s.owner == "unsure"]
-        approved = [token for token, is_right in self._reviewed.items() if token and is_right]
+        approved = [token for token, is_right in self._reviewed.items() if is_right]
         if approved and not any(m.praised or _is_picked(m) for m in self._closing):
             return _agreed(approved)
         praised = [m for m in self.mentions if m.praised]
@@ -127,7 +114,7 @@ class Reading:
     @cached_property
     def opening(self) -> Clause | None:
         """The first clause that says something."""
-        return next((clause for clause in self.clauses if not _is_filler(clause)), None)
+        return next((clause for clause in self.clauses if not is_filler(clause)), None)
 
     @cached_property
     def statements(self) -> list[Statement]:
@@ -151,41 +138,17 @@ class Reading:
     def _closing(self) -> list[Mention]:
         """The mentions on the last line, if others come before and no review goes on in it."""
         start = max((token.start for token in self.tokens if token.text == "\n"), default=inf)
-        if any(token and token.start > start for token in self._reviewed):
+        if any(token.start > start for token in self._reviewed):
             return []
         return [mention for mention in self.mentions if mention.token.start > start]
 
     @cached_property
     def _heads(self) -> list[Clause]:
-        """The clauses that open a line, or an entry in one, with nothing but an option."""
-        heads, opens_line = [], False
-        for clause in self.clauses:
-            opens_line |= "\n" in clause.before or clause is self.clauses[0]
-            is_entry = clause.opens_sentence and clause.closer in ")?"  # "(a) No. (b) Yes."
-            if (opens_line or is_entry) and clause.alone:
-                heads.append(clause)
-            opens_line &= _is_filler(clause)
-        return heads
+        return heads(self.clauses)
 
     @cached_property
-    def _reviewed(self) -> dict[Token | None, bool | None]:
-        """The options that head like lines in their order, with the verdict given under each."""
-        entries: set[Clause] = set()
-        heads = [(h, t) for h in self._heads if (t := h.alone) and (t.by_letter or h.closer != ",")]
-        for (head, token), (other, next_token) in pairwise(heads):
-            if (token.option or 0) < (next_token.option or 0) and head.ends_line == other.ends_line:
-                entries |= {head, other}
-        verdicts: dict[Token | None, bool | None] = {}
-        current = None
-        for previous, clause in pairwise([None, *self.clauses]):
-            follows = previous in entries and not clause.opens_sentence
-            if clause in entries:
-                current = clause.alone
-                verdicts[current] = None
-            elif current and verdicts[current] is None and (clause.closer != ":" or follows):
-                said = None if clause.is_unreal else bare_verdict(clause.words)
-                verdicts[current] = _ONE_WORD_VERDICTS.get(" ".join(clause.words), said)
-        return verdicts
+    def _reviewed(self) -> dict[Token, bool | None]:
+        return verdicts(self.clauses)
 
     def _from(self, start: int) -> "Reading":
         return Reading([token for token in self.tokens if token.start >= start], self.question)
@@ -252,10 +215,6 @@ class Reading:
 
 def first_of(*rules: Rule) -> int | None:
     return next((option for rule in rules if (option := rule()) is not None), None)
-
-
-def _is_filler(clause: Clause) -> bool:
-    return clause.words in vocab.SLIP or vocab.FILLER.skip(clause.words) == len(clause.words)
 
 
 def _retells(mention: Mention) -> bool:

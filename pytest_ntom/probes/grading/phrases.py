@@ -1,12 +1,7 @@
-"""Whether some clauses give the expected phrase, or the expected speech.
-
-Both follow one rule: a part of the answer may be left out, but not replaced or denied.
-"""
+"""Whether a claim gives the expected phrase. A part may be left out, but none replaced."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from difflib import SequenceMatcher
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from pytest_ntom.core.items import Item
 from pytest_ntom.probes.grading.terms import (
@@ -14,17 +9,17 @@ from pytest_ntom.probes.grading.terms import (
     AUXILIARIES,
     PREPOSITIONS,
     PRONOUNS,
-    SAYING,
     Term,
     names_in,
     parse,
     stem,
     stems,
     terms,
+    without,
 )
 from pytest_ntom.probes.reading.clauses import Clause
 from pytest_ntom.probes.reading.text import tidy, words
-from pytest_ntom.probes.reading.vocabulary import NEGATION, Phrases, word_set
+from pytest_ntom.probes.reading.vocabulary import ARTICLES, NEGATION, Phrases, word_set
 
 _RELATIONS = stems(
     "mother mum mom father dad parent brother sister son daughter aunt uncle cousin husband wife "
@@ -32,42 +27,6 @@ _RELATIONS = stems(
 )
 _HEDGES = word_set("or / 或 either between equally")
 _ASKS_FOR_A_VERB = Phrases("why|feel|happen|happened|happens|react|doing")
-_REPROACH = Phrases("should not|never have")
-
-
-def gives_speech(passage: str, parts: Sequence[Clause], item: Item) -> bool:
-    """Half of what was said, or a whole clause of it, and little else from the story."""
-    known = stems(item.question)
-    spoken = [_new(terms([clause]), known) for clause in parse(item.answer)]
-    expected = [term for clause in spoken for term in clause] or terms(parse(item.answer))
-    senses = {term.sense for term in expected}
-    whole_clauses = [{term.sense for term in clause} for clause in spoken if len(clause) >= 2]
-    elsewhere = stems(item.story) - stems(expected) - known
-    pieces = passage.split('"')
-    speakers, speaker = _speakers(". ".join(pieces[::2]), item), _speakers(item.answer, item)[:1]
-    if len(pieces) > 3 and len(set(speakers)) > 1:
-        return False  # It quotes a whole exchange, and so doesn't choose.
-    if speaker and speakers and speaker[0] not in speakers:
-        return False
-    quoted = parse(". ".join(pieces[1::2]))
-    for candidate in (quoted, list(map(_without_reproach, parts))):
-        said = _new(terms(candidate), known - stems(expected))
-        # A negation reaches further in one wording than in another, so it only has to be there.
-        negated = any(term.denied for term in said) and any(term.denied for term in expected)
-        shared = {
-            s for s in senses if any(t.sense == s or (negated and t.stem == s[0]) for t in said)
-        }
-        is_faithful = stems(said) <= stems(expected) | elsewhere
-        is_faithful &= len(shared) > 1 or (
-            stems(said) <= stems(expected) and "it" in words(passage)
-        )
-        is_most = 2 * len(shared) + is_faithful > len(senses)
-        enough = is_most or any(part <= shared for part in whole_clauses)
-        stray = stems(said) & elsewhere
-        is_changed = any(rule(said, expected) for rule in (_replaces_a_word, _swaps_two, _flips))
-        if shared and enough and len(stray) <= max(len(shared) - 1, 2) and not is_changed:
-            return True
-    return False
 
 
 def gives_phrase(passage: str, parts: Sequence[Clause], item: Item) -> bool:
@@ -76,8 +35,8 @@ def gives_phrase(passage: str, parts: Sequence[Clause], item: Item) -> bool:
     known = stems(item.question)
     answer = terms(parse(item.answer))
     reason = terms([c for c in parse(item.answer) if c.role == "reason" and "why" in asked])
-    expected = _without_verb(_new(reason or answer, known), asked, item) or answer
-    said = _new(terms(parts), (known | stems(answer)) - stems(expected))
+    expected = _without_verb(without(reason or answer, known), asked, item) or answer
+    said = without(terms(parts), (known | stems(answer)) - stems(expected))
     if not expected or _has_rival(passage, parts, known | stems(answer), item):
         return False
     if _denies(parts) and not NEGATION.within([*asked, *words(tidy(item.answer))]):
@@ -96,27 +55,6 @@ def gives_phrase(passage: str, parts: Sequence[Clause], item: Item) -> bool:
     if not numbers <= stems(said) or _replaces_a_phrase(said, phrases):
         return False
     return _has_phrase(said, phrases[0], item)
-
-
-def _without_reproach(clause: Clause) -> Clause:
-    """The "not" of "he should not have said that..." denies nothing that he said."""
-    at = _REPROACH.find(clause.words)
-    if at is None:
-        return clause
-    return replace(clause, tokens=clause.tokens[: at + 1] + clause.tokens[at + 2 :])
-
-
-def _speakers(narration: str, item: Item) -> list[str]:
-    """Whom the words around the quotations name as speaking, unless they only explain."""
-    names, found = names_in(item), []
-    for clause in takewhile(lambda clause: clause.role != "reason", parse(narration)):
-        for first, second in pairwise(clause.words):
-            found += [first] * (second in SAYING) + [second] * (first in SAYING & {clause.words[0]})
-    return [word for word in found if word in names]
-
-
-def _new(found: Sequence[Term], given: set[str]) -> list[Term]:
-    return [term for term in found if term.stem not in given]
 
 
 def _without_verb(expected: list[Term], asked: list[str], item: Item) -> list[Term]:
@@ -165,7 +103,8 @@ def _has_phrase(said: list[Term], phrase: list[Term], item: Item) -> bool:
                 continue  # Neither "Helen's mum" nor "a friend of Helen" is Helen.
             if wanted <= {other.sense for other in said}:
                 return True
-            replaced = any(other.sense not in wanted for other in spoken[:at] + before_one)
+            start = max(n for n in range(at + 1) if not n or spoken[n].neighbours[0] in ARTICLES)
+            replaced = any(other.sense not in wanted for other in spoken[start:at] + before_one)
             return not replaced and not _needs_all_words(phrase, item)
     if len(phrase) == 2 and phrase[0].sense in {term.sense for term in before_one}:
         return True  # "The red one".
@@ -187,42 +126,6 @@ def _replaces_a_phrase(said: list[Term], phrases: list[list[Term]]) -> bool:
     is_missing = any(stems(phrase).isdisjoint(stems(said)) for phrase in phrases[1:])
     foreign = [stems(phrase).isdisjoint(expected) for phrase in _phrases(said)]
     return is_missing and False in foreign and True in foreign[foreign.index(False) :]
-
-
-def _replaces_a_word(said: list[Term], expected: list[Term]) -> bool:
-    """Whether words are replaced ("looks lovely", "looks awful"), or cut from its middle."""
-    ours, theirs = ([term.stem for term in found] for found in (said, expected))
-    edits = SequenceMatcher(None, ours, theirs).get_opcodes()
-    gaps = [theirs[c:d] for edit, _, _, c, d in edits[1:-1] if edit == "delete"]
-    if any(len(set(gap).difference(ours)) > 1 for gap in gaps):
-        return True
-    swaps = [(ours[a:b], theirs[c:d]) for edit, a, b, c, d in edits if edit == "replace"]
-    return any(
-        max(len(new), len(old)) <= 2 and set(new).isdisjoint(theirs) and set(old).isdisjoint(ours)
-        for new, old in swaps
-    )
-
-
-def _swaps_two(said: list[Term], expected: list[Term]) -> bool:
-    """As "Bo beat Al" does for "Al beat Bo"."""
-    ours = [term.stem for term in said if term.stem in stems(expected)]
-    theirs = [term.stem for term in expected if term.stem in ours]
-    moved = [at for at, pair in enumerate(zip(ours, theirs, strict=False)) if len(set(pair)) > 1]
-    return len(ours) == len(theirs) and len(moved) == 2 and moved[1] - moved[0] > 1
-
-
-def _flips(said: list[Term], expected: list[Term]) -> bool:
-    """Whether one denies a word that the other affirms: right before it, or as the only denial."""
-    ours, theirs = (stems(t for t in its if t.neighbours[0] == "not") for its in (said, expected))
-    if ours and ours.isdisjoint(stems(expected)) and theirs & stems(t for t in said if t.denied):
-        return True  # "Can't wait to come" is not "can't come".
-    for one, other in ((said, expected), (expected, said)):
-        is_only = not any(term.denied for term in other)
-        denied = stems(t for t in one if t.denied and (is_only or t.neighbours[0] == "not"))
-        affirmed = stems(term for term in other if not term.denied)
-        if denied & affirmed - stems(term for term in one if not term.denied):
-            return True
-    return False
 
 
 def _denies(parts: Sequence[Clause]) -> bool:
@@ -255,7 +158,8 @@ def _has_rival(passage: str, parts: Sequence[Clause], allowed: set[str], item: I
     if any(ALTERNATIVE.at(clause.words) and clause.words[1:] for clause in parts[1:]):
         return True
     said = terms(parts)
-    if _other_places(item) & {term.stem for term in said if not term.denied}:
+    affirmed = [term for term in said if not term.denied]
+    if "where" in words(item.question) and _other_places(item) & stems(affirmed):
         return True
     numbers = [term for term in terms([c for c in parts if "(" not in c.before]) if term.is_number]
     others = [term for term in numbers if term.stem not in allowed and not term.denied]
@@ -265,17 +169,13 @@ def _has_rival(passage: str, parts: Sequence[Clause], allowed: set[str], item: I
 
 
 def _other_places(item: Item) -> set[str]:
-    """Where else the story puts things, if the question is where one is."""
+    """Where else the story puts things."""
     answer = stems(item.answer)
     placings = [terms([c]) for c in parse(item.story) if c.topic in ("move", "past")]
     apart = [found for found in placings if not answer <= stems(found)]
     shared = stems(term for found in placings if found not in apart for term in found)
     places = {found[-1].stem for found in apart if found and found[-1].neighbours[0] == "the"}
-    return (
-        places - shared - answer - stems(item.question)
-        if "where" in words(item.question)
-        else set()
-    )
+    return places - shared - answer - stems(item.question)
 
 
 def _lists_another(
