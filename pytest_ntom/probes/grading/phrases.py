@@ -104,6 +104,7 @@ def _has_phrase(said: list[Term], phrase: list[Term], item: Item) -> bool:
             if wanted <= {other.sense for other in said}:
                 return True
             start = max(n for n in range(at + 1) if not n or spoken[n].neighbours[0] in ARTICLES)
+            start *= not any(t.neighbours[0] in ARTICLES for t in phrase[1:])  # "Under the mat".
             replaced = any(other.sense not in wanted for other in spoken[start:at] + before_one)
             return not replaced and not _needs_all_words(phrase, item)
     if len(phrase) == 2 and phrase[0].sense in {term.sense for term in before_one}:

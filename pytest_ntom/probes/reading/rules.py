@@ -97,8 +97,6 @@ class Reading:
             if (turn := vocab.TURN.find(spelt[at:])) is None:
                 return NO_OPTION
             found = [m for m in found if m.token.start > self.tokens[at + turn].start]
-        elif (at := vocab.DOUBT.find(spelt)) is not None and not vocab.TURN.within(spelt[at:]):
-            found = [m for m in found if m.token.start < self.tokens[at].start]
         if self.question and self._topic == "mind" and all(map(_retells, found)):
             return None
         return self._answering(found)

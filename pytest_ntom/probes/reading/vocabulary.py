@@ -111,7 +111,7 @@ NEGATION = Phrases(
 )
 DISMISSAL = Phrases(
     "skip|skips|ignore|ignores|avoid|avoids|past|doubt|worst|contradicts|stopped, "
-    "least likely|plausible, "
+    "unsure, least likely|plausible, "
     "the wrong|incorrect one|option|choice, is wrong|incorrect|false to|that"
 )
 EXCLUDING = Phrases(
