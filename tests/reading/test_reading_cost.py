@@ -36,6 +36,7 @@ def calls(reply):
         "jar so ",
         "(",
         "Mia will look in the ",
+        "put jar ",
         "b seems right but ",
     ],
 )

@@ -184,6 +184,8 @@ THINKING_ALOUD = [
     "Okay, so she left it there. That suggests the answer is a, but let me check whether",
     "She put it in the jar. So the answer is a.\nBut she watched, and",
     "The answer is a. Wait, she",
+    "The answer is a. Or is it? She came",
+    "Answer: a\n\nBut is that right? She was",
     "The answer is jar.\nHmm, but she watched, so",
     "a. jar\nb. tin\nc. pot\nWhich of these",
     "### a. jar\nShe put it there, but",

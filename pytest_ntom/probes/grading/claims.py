@@ -44,6 +44,7 @@ class Question:
         self._item, self._asked = item, words(question)
         self._topic = topic(self._asked)
         self._signs = [each for each in vocab.SIGNS if each.within(self._asked)][:1]
+        self._is_pointed = self._topic == "mind" or bool(self._signs)
         self._names = names_in(item)
         self._subjects = self._names.intersection(self._asked)
         self._answer = stems(item.answer)
@@ -75,7 +76,7 @@ class Question:
             ranks = [rank(self._focus(claim)) for claim in made]
             best = max(ranks)
             made = [claim for claim, its in zip(made, ranks, strict=True) if its == best]
-            made = made if self._topic == "mind" and self._names_a_thing(made[0]) else made[:1]
+            made = made if self._is_pointed and self._names_a_thing(made[0]) else made[:1]
         return list(map(self._focus, made))
 
     def _rank_belief(self, claim: Claim) -> tuple[int, ...]:
@@ -122,8 +123,9 @@ class Question:
         if subjects and self._subjects and subjects.isdisjoint(self._subjects):
             return False
         is_sentence = not (PRONOUNS | AUXILIARIES | self._names).isdisjoint(_words(claim))
-        retells = is_sentence and len(offered & self._things - self._answer) > 1
-        retells &= self._wanted <= offered
+        is_long = len(offered) > 4 and _words(claim)[0] not in PREPOSITIONS
+        details = len(offered & self._things - self._answer) * (self._wanted <= offered)
+        retells = (is_sentence and details > 1) or (is_long and details > 0)
         return _topic(claim) == "mind" or not (retells or _topic(claim) in ("move", "past"))
 
     def _focus(self, claim: Claim) -> Claim:
@@ -146,6 +148,7 @@ class Question:
             not claim[0].role and claim[0].closer != ":" and not topic(said + claim[0].context)
         )
         is_sentence = said[0] in self._names | PRONOUNS and not self._names.issuperset(said)
+        is_sentence |= len(claim) > 1 and not self._names_a_thing(claim[:1])  # "Sadly, she..."
         return is_plain and not is_sentence and length <= max(len(self._wanted), 1) + 1
 
     def _names_a_thing(self, claim: Claim) -> bool:
@@ -167,19 +170,21 @@ def unexplained(claim: Claim, asked: list[str]) -> Claim:
 
 
 def _claims(parts: list[Clause]) -> list[Claim]:
-    """A claim is a sentence, or what follows a "but", a "so", a denial or a spliced prediction.
+    """A claim is a sentence, or what follows a "but", a "so", a denial or a comma splice.
 
     One that opens with "or" stays with the claim to which it adds an alternative.
     """
     claims: list[Claim] = []
     for clause in parts:
         previous = claims[-1][-1] if claims else clause
-        has_begun = bool(claims and terms(claims[-1]))
+        has_begun = bool(claims and terms(claims[-1][-3:]))
         is_spliced = not clause.role and len(previous.words) > 3 and clause.before == [","]
-        predicts = is_spliced and clause.topic == "mind" and not clause.supposed
+        is_spliced &= (
+            clause.topic == "mind" or clause.words[0] in PRONOUNS
+        ) and not clause.supposed
         turns = clause.role in ("turn", "conclusion") or clause.words[0] in _CONTRASTS
         follows_denial = not clause.role and previous.affirmed != previous.tokens
-        is_new = (turns or predicts or follows_denial or ";" in clause.before) and has_begun
+        is_new = (turns or is_spliced or follows_denial or ";" in clause.before) and has_begun
         adds_another = ALTERNATIVE.at(clause.words) and not follows_denial and has_begun
         if not claims or ((is_new or clause.opens_sentence) and not adds_another):
             claims.append([])

@@ -44,7 +44,7 @@ def grade(reply: str, item: Item) -> bool | None:
         return True if vocab.ABSTENTION.within(expected) else None
     if expected in _NOTHING:
         return _says_nothing(line, item)
-    if _retells(line, item):
+    if _retells(passage, item):
         return False
     if not stems(answer):
         return bool(expected) and words(line)[-len(expected) :] == expected
@@ -52,8 +52,7 @@ def grade(reply: str, item: Item) -> bool | None:
     asks_for_speech = "quote" in asked or ("what" in asked and bool(SAYING.intersection(asked)))
     asks_for_speech |= _reports_speech(answer)
     if asks_for_speech and len(expected) > 3:
-        if not _retells(passage, item):
-            line = next(filter(_reports_speech, passage.split("\n")), line)
+        line = next(filter(_reports_speech, passage.split("\n")), line)
         return gives_speech(line, unexplained(parse(line), asked), item)
     passage = tidy(passage.rpartition("=")[2])
     claims = Question(item).answers_in(parse(passage))

@@ -18,7 +18,7 @@ from pytest_ntom.probes.grading.terms import (
     without,
 )
 from pytest_ntom.probes.reading.clauses import Clause
-from pytest_ntom.probes.reading.text import tidy, words
+from pytest_ntom.probes.reading.text import texts, tidy, words
 from pytest_ntom.probes.reading.vocabulary import ARTICLES, NEGATION, Phrases, word_set
 
 _RELATIONS = stems(
@@ -153,7 +153,7 @@ def _credits_another(said: list[Term], item: Item) -> bool:
 def _has_rival(passage: str, parts: Sequence[Clause], allowed: set[str], item: Item) -> bool:
     """Whether another answer is offered beside it: "Ann or Bo", "3 or 4", "Ann and Bo"."""
     answer = terms(parse(item.answer))
-    spoken = [word for clause in parts for word in (*clause.words, clause.closer)]
+    spoken = [word for clause in parts for word in (*texts(clause.affirmed), clause.closer)]
     if _HEDGES.intersection(spoken).difference(words(item.answer), item.answer):
         return True
     if any(ALTERNATIVE.at(clause.words) and clause.words[1:] for clause in parts[1:]):

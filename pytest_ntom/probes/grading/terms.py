@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 
 from pytest_ntom.core.items import Item
 from pytest_ntom.probes.reading.clauses import Clause, clauses
@@ -53,6 +54,7 @@ _IRREGULAR = {
         "forget/forgot/forgotten give/gave/given go/goes/went/gone hide/hid/hidden hold/held "
         "keep/kept know/knew/known leave/left lend/lent lose/lost make/made meet/met pay/paid "
         "see/saw/seen sell/sold send/sent steal/stole/stolen take/took/taken wear/wore/worn "
+        "die/died lie/lied owe/owed use/used "
         "win/won run/ran sing/sang/sung write/wrote/written first/1st second/2nd third/3rd"
     )
     for form in forms.split("/")
@@ -84,6 +86,7 @@ class Term:
         return self.stem, self.denied
 
 
+@lru_cache(maxsize=64)  # Many rules look at the same story, question and answer.
 def parse(text: str) -> list[Clause]:
     return clauses(tokenize(tidy(text)))
 

@@ -1,7 +1,7 @@
 """The rules that decide which option a marked reply chooses. The first that applies counts.
 
 1. `corrected`: what it decides after a second thought, as in "Wait, no, b".
-2. `stated`: the last answer that it states as its own.
+2. `stated`: the last answer that it states as its own, or a closing "so it must be b" after it.
 3. `alone`: an answer that opens the reply or has a line to itself, outside a review of the options.
 4. `praised`: the last option that it calls right, or states as an answer with a qualifier.
    If that was hedged ("it would seem to be a"), what it decides after a "but".
@@ -97,7 +97,8 @@ class Reading:
             if (turn := vocab.TURN.find(spelt[at:])) is None:
                 return NO_OPTION
             found = [m for m in found if m.token.start > self.tokens[at + turn].start]
-        if self.question and self._topic == "mind" and all(map(_retells, found)):
+        asks_of_a_mind = self.question and self._topic == "mind"
+        if asks_of_a_mind and all(map(_retells, {mention.clause for mention in found})):
             return None
         return self._answering(found)
 
@@ -215,10 +216,10 @@ def first_of(*rules: Rule) -> int | None:
     return next((option for rule in rules if (option := rule()) is not None), None)
 
 
-def _retells(mention: Mention) -> bool:
+def _retells(clause: Clause) -> bool:
     """As "Mia put it in the jar" does. "She was sad" may well be meant as the answer."""
-    words = [word for word in mention.clause.words if word not in ("was", "were", "had")]
-    return topic(words + mention.clause.context) in ("move", "past") and not mention.token.by_letter
+    said = [word for word in clause.words + clause.context if word not in ("was", "were", "had")]
+    return topic(said) in ("move", "past") and not any(token.by_letter for token in clause.tokens)
 
 
 def _is_picked(mention: Mention) -> bool:

@@ -41,8 +41,9 @@ def statements(tokens: Sequence[Token], parts: Sequence[Clause]) -> Iterator[Sta
             is_elsewhere = not vocab.APPROVING.within(previous.words)  # "Myth: the answer is a".
         while tokens[position] is not clause.tokens[0]:
             position += 1
+        start = 0 if clause.before == [")"] else position  # "The easy (but wrong) answer".
         for at in range(position, position + len(clause.tokens)):
-            cue = _cue(words, at, words[max(at - _LEAD, position) : at])
+            cue = _cue(words, at, words[max(at - _LEAD, start) : at])
             if cue is None or clause.supposed:
                 continue
             owner, end = cue

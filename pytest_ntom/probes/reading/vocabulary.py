@@ -55,7 +55,7 @@ _SEEKS = (
 )
 _BELIEVES = (
     "think|thinks|thought|believe|believes|believed|expect|expects|expected|assume|assumes|assumed"
-    "|suppose|supposes|suspects|feel|feels|want|wants"
+    "|suppose|supposes|suspects|feel|feels|felt|want|wants|wanted"
 )
 
 # What tells an option's name from an everyday word.
@@ -80,7 +80,7 @@ ASIDE = Phrases(
     "even though|if, although|though|whereas|while|despite|unless|whether|if|unaware, "
     "whatever|regardless|admittedly, not|without knowing|realizing, compared to|with, "
     "tempting|tempted to, aunque|obwohl|sebbene|embora, bien que|elle|il, "
-    "虽然|尽管|即使|如果|假如|除非|相比|比起|与其"
+    "one|you might|may|would expect|think, 虽然|尽管|即使|如果|假如|除非|相比|比起|与其"
 )
 REASON = Phrases(
     "because|since|given|which|where|after|before|when, as he|she|they|it|the|that, "
