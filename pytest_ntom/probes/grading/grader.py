@@ -63,7 +63,8 @@ def _body(text: str) -> str:
     """The reply from its last second thought or a closing conclusion on, without a lead-in."""
     parts = clauses(tokenize(text))
     for end in reversed(second_thoughts(parts)):
-        if rest := text[end:].lstrip(" ,.!:-\n"):
+        is_spoken = text.count('"', 0, end) % 2  # Then someone in the story has it.
+        if not is_spoken and (rest := text[end:].lstrip(" ,.!:-\n")):
             return rest
     last = next((clause for clause in reversed(parts) if clause.opens_sentence), None)
     if last and last.role == "conclusion" and last.topic != "mind":  # Not "So she will be sad".
