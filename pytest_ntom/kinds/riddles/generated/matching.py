@@ -1,7 +1,7 @@
 """Whether a clause says what a fact says: the same subject, the same verb, and nothing besides."""
 
 from pytest_ntom.kinds.riddles.generated.facts import Fact
-from pytest_ntom.kinds.riddles.generated.questions import HERO, PEOPLE, RELATIVE, Row, Term, firm
+from pytest_ntom.kinds.riddles.generated.questions import HERO, PEOPLE, PREPOSITIONS, RELATIVE, Row, Term, firm
 from pytest_ntom.kinds.riddles.generated.vocabulary import vocabulary
 from pytest_ntom.kinds.riddles.words import word_set
 
@@ -9,7 +9,6 @@ LOOSE = word_set("involve connect")
 """These ask only whether things belong together."""
 
 _ANY_SUBJECT = word_set("it this that something anything what there")
-_PREPOSITIONS = word_set("about as at by during for from in of on over there towards with")
 _LIGHT_VERBS = word_set("go come use give take keep own")
 _LONGEST_RELATIVE = 3
 
@@ -30,7 +29,7 @@ def _says_at(row: Row, index: int, fact: Fact, holder: Term | None) -> bool:
     before, verb, after = row[:index], row[index], row[index + 1 :]
     if not _is_verb(verb, fact):
         return False
-    if index > 1 and before[-1].senses & _LIGHT_VERBS and verb.lead & _PREPOSITIONS:
+    if index > 1 and before[-1].senses & _LIGHT_VERBS and verb.lead & PREPOSITIONS:
         return False  # In "Did he go to the police?" he is not the police.
     # "Secretly lived", "a bank robber": what leans on the verb is no part of the subject.
     subjects = [before]
@@ -45,7 +44,7 @@ def _says_at(row: Row, index: int, fact: Fact, holder: Term | None) -> bool:
     while after and after[0].senses & fact.objects and after[0].lead <= {"towards", "the"}:
         after = after[1:]  # "He told people that ..."
     subject = next((term for term in before if term.senses & fact.subject), Term(fact.subject))
-    return not firm(after) or says(after, fact.inner, subject)
+    return not firm(after) or says(after, fact.inner, subject) or says(after, fact)
 
 
 def _is_verb(term: Term, fact: Fact) -> bool:
@@ -64,7 +63,7 @@ def _takes_any_subject(row: Row, fact: Fact, holder: Term | None) -> bool:
     lead = row[0].lead
     if "there" in lead:
         return not fact.subject & PEOPLE
-    is_thing_in_mind = holder and (lead & _PREPOSITIONS or len(firm(row)) == 1) and "to" not in lead
+    is_thing_in_mind = holder and (lead & PREPOSITIONS or len(firm(row)) == 1) and "to" not in lead
     return bool(lead & _ANY_SUBJECT or is_thing_in_mind)
 
 
@@ -80,8 +79,8 @@ def _is_subject(terms: Row, fact: Fact) -> bool:
         elif term.senses & fact.subject:
             fits, head = True, head or term
         elif head:  # "Someone in the restaurant"
-            is_place = term.lead & _PREPOSITIONS or terms[index - 1].is_owner
-            fits = bool(is_place and term.senses & fact.senses) and not head.is_person
+            is_place = term.lead & PREPOSITIONS or terms[index - 1].is_owner
+            fits = bool(is_place) and not head.is_person
         else:  # So is "dead" in "the dead wife".
             fits = bool(later) and not (term.is_person or later[0].lead or later[0].is_person)
         if not (fits or term.is_vague):
@@ -91,19 +90,20 @@ def _is_subject(terms: Row, fact: Fact) -> bool:
 
 def _are_objects(terms: Row, fact: Fact) -> bool:
     """To hide a body from the police is not to hide the police."""
-    first = fact.verbs | fact.objects | fact.subject & PEOPLE
-    if terms and terms[0].lead & (_PREPOSITIONS | {"to"}):
-        first |= fact.rest
-    return all(term.senses & first for term in terms[:1]) and all(
-        term.senses & fact.senses or term.senses & {HERO, "SHE"} for term in terms[1:]
-    )
+    senses = fact.verbs | fact.objects | fact.subject & PEOPLE
+    for term in terms:
+        senses |= fact.rest if term.lead & (PREPOSITIONS | {"to"}) else set()
+        if not term.senses & (fact.senses if term.is_owner else senses):
+            return False
+        senses = senses if term.is_owner else fact.senses | {HERO, "SHE"}
+    return True
 
 
 def _only_mentions(row: Row, fact: Fact) -> bool:
     """As in "Was there a body?", "Is money involved?" and "Was he afraid of the police?" """
     terms = [term for term in firm(row) if not term.senses & LOOSE]
     is_loose = len(terms) < len(firm(row))
-    if not is_loose and (fact.inner or not (terms and terms[0].lead & _PREPOSITIONS)):
+    if not is_loose and (fact.inner or not (terms and terms[0].lead & PREPOSITIONS)):
         return False
     if (
         len(terms) > 1

@@ -15,6 +15,7 @@ from pytest_ntom.kinds.riddles.words import word_set
 HERO = "HERO"
 PEOPLE = frozenset((HERO, "OTHER", "EXTRA", "SHE"))
 JOINTS = word_set("because since so and but after when while until by if , ; :")
+PREPOSITIONS = word_set("about as at by during for from in of on over there towards with")
 RELATIVE = word_set("who whom whose that which where")
 
 _AUXILIARY = r"(?:is|are|was|were|do|does|did|has|have|had|could|would|will|can)"
@@ -111,13 +112,15 @@ def row_of(text: str, names: Names) -> Row:
     has_hero = any(HERO in senses for _, senses in phrases)
     for (word, senses), (following, its_senses) in pairwise(phrases):
         if not senses:
-            lead.add("towards" if word == "to" and following in _BEFORE_NOUNS else word)
+            if word == "to" and following in _BEFORE_NOUNS:  # No purpose follows.
+                word = "towards"
+            lead.add("the" if word == "that" and lead & PREPOSITIONS else word)
         else:
             if has_hero and senses == {"human"} and word != "human":
                 senses = frozenset(["ANYONE"])  # In "Did anyone see him?" he is not anyone.
             is_owner = following == "'s" or (word in ("his", "her") and bool(its_senses))
             # The hero owns nearly everything, and "her" may be no owner at all.
-            is_vague = bool(senses & vocabulary().vague) or (is_owner and HERO in senses)
+            is_vague = bool(senses & vocabulary().vague) or (HERO in senses and (is_owner or word == "his"))
             is_passive = helper in _BE and bool(_PARTICIPLE.search(word.split("_")[0]))
             terms.append(Term(senses, frozenset(lead), is_vague, is_owner, is_passive))
             lead = set()

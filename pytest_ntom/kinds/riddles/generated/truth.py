@@ -19,7 +19,9 @@ Stories = frozenset[Story]
 _PURPOSE = word_set("to so in_order")
 _UNREAL = word_set("would could might about_to going_to will if")
 _ANYONE = word_set("human ANYONE")
-_HERO, _THIRD, _WANT, _TRUTH = (Term(word_set(s)) for s in ("HERO", "THIRD", "want", "TRUTH"))
+_HERO, _THIRD, _WANT, _INVOLVED, _TRUTH = (
+    Term(word_set(sense)) for sense in ("HERO", "THIRD", "want", "involve", "TRUTH")
+)
 
 
 class Truths:
@@ -101,10 +103,11 @@ def _cuts(row: Row) -> Iterator[tuple[Row, list[Row]]]:
         last, lead = head[-1], tail[0].lead
         clause = [tail] * (len(tail) > 1)
         if last.senses & vocabulary().attitudes:
-            yield (*head, _TRUTH), clause  # "Did it show that he knew?"
+            # "Did it show that he knew?", "Did it make him hope?"
+            yield (*head, _TRUTH), clause if tail[0].is_person else [*clause, (subject, *tail)]
             if "want" in last.senses and index > 1 and not row[0].is_person:
                 thing = (*head[:-1], *tail)  # "Was the cake meant to ...?"
-                yield head[:-1], [thing, (_HERO, _WANT, *thing), (_HERO, _WANT, *tail)]
+                yield (*head[:-1], _INVOLVED), [thing, (_HERO, _WANT, *thing), (_HERO, _WANT, *tail)]
             if "pretend" not in last.senses:
                 continue
         if index == 1 and not (last.is_vague or last.lead & {"it", "there"}):
@@ -113,6 +116,8 @@ def _cuts(row: Row) -> Iterator[tuple[Row, list[Row]]]:
             yield head, [(subject, _WANT, *tail)]
         if lead & JOINTS:
             yield head, clause if tail[0].is_person else [*clause, (head[0], *tail)]
-        if lead & RELATIVE:
+        if "if" in lead and row[0].lead & _UNREAL:  # What would have come of it is the point.
+            yield head, [(*tail[-1:], _INVOLVED)]
+        if lead & RELATIVE or (tail[0].is_person and last.senses & (_ANYONE | {"PERSON"})):
             whom = _THIRD if last.senses <= _ANYONE else last._replace(lead=frozenset())
             yield head, [(*tail, whom) if tail[0].is_person else (whom, *tail)]

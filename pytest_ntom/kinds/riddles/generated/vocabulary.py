@@ -85,7 +85,8 @@ def _inverted(groups: Iterable[tuple[str, Iterable[str]]]) -> dict[str, Senses]:
 
 
 def _stems(phrase: str) -> str:
-    return "_".join(map(_stem, phrase.split("_")))
+    # With the genders swapped, "made her think" comes as "made his think".
+    return "_".join(map(_stem, phrase.replace("_his", "_him").split("_")))
 
 
 vocabulary = cache(Vocabulary)
