@@ -29,7 +29,8 @@ def _says_at(row: Row, index: int, fact: Fact, holder: Term | None) -> bool:
     before, verb, after = row[:index], row[index], row[index + 1 :]
     if not _is_verb(verb, fact):
         return False
-    if index > 1 and before[-1].senses & _LIGHT_VERBS and verb.lead & PREPOSITIONS:
+    is_object = verb.lead & PREPOSITIONS or verb.senses & {"ANYONE", "THEY"}
+    if index > 1 and before[-1].senses & _LIGHT_VERBS and is_object:
         return False  # In "Did he go to the police?" he is not the police.
     # "Secretly lived", "a bank robber": what leans on the verb is no part of the subject.
     subjects = [before]
@@ -63,8 +64,8 @@ def _takes_any_subject(row: Row, fact: Fact, holder: Term | None) -> bool:
     lead = row[0].lead
     if "there" in lead:
         return not fact.subject & PEOPLE
-    is_thing_in_mind = holder and (lead & PREPOSITIONS or len(firm(row)) == 1) and "to" not in lead
-    return bool(lead & _ANY_SUBJECT or is_thing_in_mind)
+    is_alone = len(firm(row)) == 1 and "to" not in lead and (holder or lead & {"a", "an", "any"})
+    return bool(lead & _ANY_SUBJECT or is_alone or (holder and lead & PREPOSITIONS))
 
 
 def _is_subject(terms: Row, fact: Fact) -> bool:

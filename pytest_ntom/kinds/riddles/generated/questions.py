@@ -123,7 +123,7 @@ def row_of(text: str, names: Names) -> Row:
             is_vague = bool(senses & vocabulary().vague) or (HERO in senses and (is_owner or word == "his"))
             is_passive = helper in _BE and bool(_PARTICIPLE.search(word.split("_")[0]))
             terms.append(Term(senses, frozenset(lead), is_vague, is_owner, is_passive))
-            lead = set()
+            lead = lead & PREPOSITIONS if is_owner else set()
         if word in _HELPERS or word in JOINTS or (len(terms) > 1 and senses & PEOPLE):
             helper = word
     return _between_people(terms)
