@@ -1,7 +1,14 @@
 """Whether a clause says what a fact says: the same subject, the same verb, and nothing besides."""
 
 from pytest_ntom.kinds.riddles.generated.facts import Fact
-from pytest_ntom.kinds.riddles.generated.questions import HERO, PEOPLE, PREPOSITIONS, RELATIVE, Row, Term, firm
+from pytest_ntom.kinds.riddles.generated.questions import (
+    PEOPLE,
+    PREPOSITIONS,
+    RELATIVE,
+    Row,
+    Term,
+    firm,
+)
 from pytest_ntom.kinds.riddles.generated.vocabulary import vocabulary
 from pytest_ntom.kinds.riddles.words import word_set
 
@@ -96,7 +103,7 @@ def _are_objects(terms: Row, fact: Fact) -> bool:
         senses |= fact.rest if term.lead & (PREPOSITIONS | {"to"}) else set()
         if not term.senses & (fact.senses if term.is_owner else senses):
             return False
-        senses = senses if term.is_owner else fact.senses | {HERO, "SHE"}
+        senses = senses if term.is_owner else fact.senses
     return True
 
 

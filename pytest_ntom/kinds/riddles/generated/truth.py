@@ -107,7 +107,10 @@ def _cuts(row: Row) -> Iterator[tuple[Row, list[Row]]]:
             yield (*head, _TRUTH), clause if tail[0].is_person else [*clause, (subject, *tail)]
             if "want" in last.senses and index > 1 and not row[0].is_person:
                 thing = (*head[:-1], *tail)  # "Was the cake meant to ...?"
-                yield (*head[:-1], _INVOLVED), [thing, (_HERO, _WANT, *thing), (_HERO, _WANT, *tail)]
+                yield (
+                    (*head[:-1], _INVOLVED),
+                    [thing, (_HERO, _WANT, *thing), (_HERO, _WANT, *tail)],
+                )
             if "pretend" not in last.senses:
                 continue
         if index == 1 and not (last.is_vague or last.lead & {"it", "there"}):
