@@ -113,9 +113,7 @@ def _only_mentions(row: Row, fact: Fact) -> bool:
     is_loose = len(terms) < len(firm(row))
     if not is_loose and (fact.inner or not (terms and terms[0].lead & PREPOSITIONS)):
         return False
-    if (
-        len(terms) > 1
-    ):  # Two things that a fact names in passing have nothing to do with each other.
+    if len(terms) > 1:  # Two things that are only named in passing don't belong together.
         main = fact.subject if terms[0].is_person else fact.subject | fact.verbs
         if fact.inner or not any(term.senses & main for term in terms[: 1 + is_loose]):
             return False

@@ -119,10 +119,9 @@ def row_of(text: str, names: Names) -> Row:
             if has_hero and senses == {"human"} and word != "human":
                 senses = frozenset(["ANYONE"])  # In "Did anyone see him?" he is not anyone.
             is_owner = following == "'s" or (word in ("his", "her") and bool(its_senses))
-            # The hero owns nearly everything, and "her" may be no owner at all.
-            is_vague = bool(senses & vocabulary().vague) or (
-                HERO in senses and (is_owner or word == "his")
-            )
+            # The hero owns nearly everything, so that tells little.
+            is_his = HERO in senses and (is_owner or word == "his")
+            is_vague = is_his or bool(senses & vocabulary().vague)
             is_passive = helper in _BE and bool(_PARTICIPLE.search(word.split("_")[0]))
             terms.append(Term(senses, frozenset(lead), is_vague, is_owner, is_passive))
             lead = lead & PREPOSITIONS if is_owner else set()
