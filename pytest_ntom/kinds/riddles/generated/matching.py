@@ -71,7 +71,8 @@ def _takes_any_subject(row: Row, fact: Fact, holder: Term | None) -> bool:
     lead = row[0].lead
     if "there" in lead:
         return not fact.subject & PEOPLE
-    is_alone = len(firm(row)) == 1 and "to" not in lead and (holder or lead & {"a", "an", "any"})
+    is_thing = ("to" not in lead or "get" in lead) if holder else lead & {"a", "an", "any"}
+    is_alone = is_thing and len(firm(row)) == 1
     return bool(lead & _ANY_SUBJECT or is_alone or (holder and lead & PREPOSITIONS))
 
 
