@@ -104,15 +104,12 @@ def readings(games, read=by_rules):
 
 
 def credits(games):
-    """Each summary's labels, the components that the rules find in it, and its text. Where it
-    also states a wrong option, it earns nothing, and they are in lower case."""
+    """For each summary: whether it states every key component, whether it wins, and its text."""
     for story, text, labels in games:
         if text.startswith(SUMMARY):
             stated = set(rules.options_in(text.removeprefix(SUMMARY), story))
-            true = [story.options[part] for part in story.outline.hidden]
-            letters = "ABCD" if stated <= set(true) else "abcd"
-            found = {letter for letter, each in zip(letters, true, strict=False) if each in stated}
-            yield labels - {"0"}, found, f"{story.outline.name}: {text}"
+            true = {story.options[part] for part in story.outline.hidden}
+            yield len(labels - {"0"}) == len(true), stated == true, f"{story.outline.name}: {text}"
 
 
 def _share(name, results):
@@ -138,11 +135,11 @@ def measure_reading(show_misread):
                     print(f"    {verdict}: {text}")
         print(f"{path.stem}, summaries under the rules")
         found = list(credits(games))
-        _share("win, if whole", (its == labels for labels, its, _ in found if len(labels) > 1))
-        _share("win, if not", (its >= {"A", "B"} for labels, its, _ in found if len(labels) < 2))
-        for labels, its, text in found if show_misread else ():
-            if labels != {letter.upper() for letter in its}:
-                print(f"    {sorted(its)} for {sorted(labels)}: {text}")
+        _share("win, if whole", (wins for is_whole, wins, _ in found if is_whole))
+        _share("win, if not", (wins for is_whole, wins, _ in found if not is_whole))
+        for is_whole, wins, text in found if show_misread else ():
+            if wins != is_whole:
+                print(f"    {'wins' if wins else 'loses'}: {text}")
 
 
 def measure_solvers():

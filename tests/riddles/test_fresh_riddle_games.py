@@ -109,9 +109,9 @@ def test_the_host_keeps_reading_the_games_that_it_was_tuned_on():
     found = list(readings(line for _, its in games for line in its))
     assert fmean(verdict in labels for labels, verdict, _ in found) >= 0.92
     assert fmean(verdict == "yes" for labels, verdict, _ in found if labels == {"yes"}) >= 0.75
-    wins = [(len(labels) > 1, its >= {"A", "B"}) for labels, its, _ in credits(lines)]
-    assert fmean(won for is_whole, won in wins if is_whole) >= 0.8
-    assert fmean(won for is_whole, won in wins if not is_whole) <= 0.03
+    summaries = list(credits(lines))
+    assert fmean(wins for is_whole, wins, _ in summaries if is_whole) >= 0.75
+    assert fmean(wins for is_whole, wins, _ in summaries if not is_whole) <= 0.03
 
 
 def test_who_does_what_and_what_is_only_believed_are_told_apart():

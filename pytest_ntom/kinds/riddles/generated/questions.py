@@ -50,6 +50,7 @@ _UNDONE = {
     "can't": "can not",
     "won't": "will not",
     "n't": " not",
+    "inside the": "in the",
 }
 _OF_PEOPLE = {"know": "acquainted", "family": "family"}
 _UNDOING = re.compile("|".join(_UNDONE))
