@@ -1,5 +1,6 @@
 """Measures a riddle host: against the person who hosted the games of Rademaker et al., on the
-cases in host_cases.yaml, against strategies that need no thought, and by the clock.
+cases in host_cases.yaml and host_credit.yaml, against strategies that need no thought, and by the
+clock.
 
 Run `python -m benchmarks.host REFERENCE`, where the folder REFERENCE holds riddle_games.jsonl.
 """
@@ -8,6 +9,7 @@ import argparse
 import time
 from collections import Counter
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,7 +25,10 @@ from tests.riddles import recordings
 from tests.riddles.recordings import RIDDLES, judged, recorded_games, replayed, wins
 
 PARTS = {"tuning": recordings.TUNING, "measuring": recordings.MEASURING}
-CASES = yaml.safe_load(Path(__file__).with_name("host_cases.yaml").read_text(encoding="utf-8"))
+GAMES, CREDIT = (
+    yaml.safe_load(Path(__file__).with_name(name).read_bytes())
+    for name in ("host_cases.yaml", "host_credit.yaml")
+)
 
 
 @dataclass(frozen=True)
@@ -57,7 +62,7 @@ def following(trial: Trial) -> None:
     """Questions that point back, are negative, irrelevant or loaded."""
     for part in trial.parts:
         pairs: list[tuple[str, str | None]] = []
-        for name, lines in CASES[part]["games"].items():
+        for name, lines in GAMES[part].items():
             asked, due = zip(*(line.split("? ") for line in lines), strict=True)
             turns = replayed(*trial.table, RIDDLES[name], [f"{text}?" for text in asked])
             pairs += zip(due, (turn.verdict for turn in turns), strict=True)
@@ -68,15 +73,17 @@ def following(trial: Trial) -> None:
 
 def near_misses(trial: Trial) -> None:
     for part in trial.parts:
-        marks = Counter[tuple[bool, bool]]()
-        for name, cases in CASES[part]["summaries"].items():
-            for text, stated in cases:
-                found = judged(*trial.table, RIDDLES[name], f"Summary: {text}").found
+        marks = Counter[tuple[str, bool, bool]]()
+        for name, cases in CREDIT[part].items():
+            for stated, text in cases:
+                turn = judged(*trial.table, RIDDLES[name], text)
                 for number, wordings in enumerate(RIDDLES[name].components, 1):
-                    marks[number in stated, wordings[0] in found] += 1
-        for due, label in (True, "stated"), (False, "unstated"):
-            count = marks[due, True] + marks[due, False]
-            print(f"{part}: credit for {marks[due, True]} of {count} {label} components")
+                    marks[turn.kind, number in stated, wordings[0] in turn.found] += 1
+        for kind, due in product(("summary", "question"), (True, False)):
+            given, label = marks[kind, due, True], "stated" if due else "unstated"
+            print(
+                f"{part}, {kind}: credit for {given} of {given + marks[kind, due, False]} {label}"
+            )
 
 
 def _strategies(riddle: Riddle) -> dict[str, list[str]]:

@@ -101,10 +101,10 @@ def test_deberta_reads_a_kept_story_as_transformers_does(length):
     import torch
     import transformers
 
-    from pytest_ntom.kinds.riddles.hosts.deberta import Deberta
+    from pytest_ntom.kinds.riddles.hosts.deberta import Deberta, Statement
 
     torch.manual_seed(0)
-    sizes = {"vocab_size": 50, "hidden_size": 32, "intermediate_size": 32, "pooler_hidden_size": 32}
+    sizes = {"vocab_size": 50, "hidden_size": 32, "intermediate_size": 32}
     config = transformers.DebertaV2Config(
         num_hidden_layers=2,
         num_attention_heads=4,
@@ -117,13 +117,15 @@ def test_deberta_reads_a_kept_story_as_transformers_does(length):
         initializer_range=0.3,
         **sizes,
     )
-    model = transformers.DebertaV2ForSequenceClassification(config).eval()
-    story, statement = torch.randint(50, (2, length)).tolist()
+    model = transformers.DebertaV2Model(config).eval()
+    story, statement, other = torch.randint(50, (3, length)).tolist()
     whole = [1, *story, *statement]
     with torch.no_grad():
-        plain = model(torch.tensor([whole])).logits[0]
+        plain = model(torch.tensor([whole])).last_hidden_state[0, -length:]
         deberta = Deberta(model)
-        assert torch.allclose(deberta.logits(whole), plain, atol=1e-4)
         kept = deberta.story(whole, length)  # Beside the very statement, so nothing is lost.
-        assert torch.allclose(deberta.logits([1, *statement], kept), plain, atol=0.01)
-        assert not torch.allclose(deberta.logits([1, *statement]), plain, atol=0.01)
+        another = deberta.story([1, *other, 2, 3], length + 1)
+        batch = [Statement([1, *statement], each) for each in (another, kept)]
+        wrong, right = (states[1:] for states in deberta.states(batch))
+    assert torch.allclose(right, plain, atol=0.02)
+    assert not torch.allclose(wrong, plain, atol=0.02)

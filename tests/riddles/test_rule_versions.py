@@ -9,8 +9,9 @@ from hashlib import sha256
 from recordings import RIDDLES
 from table import WINNING, games, play, players
 
+from pytest_ntom.core.resources import read_fixture
 from pytest_ntom.kinds.riddles.game import INSTRUCTIONS_VERSION
-from pytest_ntom.kinds.riddles.hosts import embedded, model
+from pytest_ntom.kinds.riddles.hosts import embedded, model, sheet
 from pytest_ntom.kinds.riddles.hosts.protocol import Guess
 
 REMEDY = "Games go differently now. Raise the version, and then pin the new pair."
@@ -51,11 +52,12 @@ class SharedWords:
         one, other = (set(re.findall(r"\w+", text.lower())) for text in (a, b))
         return len(one & other) / min(len(one), len(other))
 
-    def entailment(self, premise, hypothesis):
-        told, claimed = (set(re.findall(r"\w+", text.lower())) for text in (premise, hypothesis))
-        return 20 * len(told & claimed) / len(claimed) - 14
-
-    entailment_in = entailment
+    def impressions(self, pairs, keep=True):
+        """States that lie along the weights, further the more of a statement its story has."""
+        along = read_fixture(sheet.WEIGHTS)[3:]
+        length = sum(weight * weight for weight in along)
+        odds = (20 * self.similarity(story, statement) - 14 for story, statement in pairs)
+        return [[each * weight / length for weight in along] for each in odds]
 
 
 def test_the_embedded_hosts_rulings_go_with_their_version():
@@ -68,16 +70,15 @@ def test_the_embedded_hosts_rulings_go_with_their_version():
     ]
     summaries = [riddle.solution, riddle.opening, "She was stabbed.", "The weapon never melted."]
 
-    rulings = [
-        embedded.rule(
-            SharedWords(),
-            riddle,
-            Guess(text=text, is_summary=text in summaries, missing=riddle.goals),
-        )
-        for text in [*questions, *summaries]
+    guesses = [
+        Guess(text=text, is_summary=text in summaries, missing=riddle.goals)
+        for text in [*summaries[:2], *questions, *summaries[2:]]
     ]
+
+    rulings = list(embedded.rulings(SharedWords(), [(riddle, guess) for guess in guesses]))
 
     assert {"yes", "no", "not relevant"} <= {ruling.verdict for ruling in rulings}
     assert any(ruling.stated for ruling in rulings)
     outcomes = [(ruling.verdict, [point[0] for point in ruling.stated]) for ruling in rulings]
-    assert (embedded.RULES_VERSION, digest(outcomes)) == (3, "95d08066"), REMEDY
+    pinned = digest([outcomes, read_fixture(sheet.WEIGHTS)])
+    assert (embedded.RULES_VERSION, pinned) == (4, "0995b6b1"), REMEDY

@@ -9,17 +9,18 @@ from collections.abc import Sequence
 from pytest_ntom.kinds.riddles.alternatives import readings
 from pytest_ntom.kinds.riddles.hosts.pronouns import resolved
 from pytest_ntom.kinds.riddles.hosts.protocol import Guess
-from pytest_ntom.kinds.riddles.hosts.sheet import TextModels, nearest, nearness, support
+from pytest_ntom.kinds.riddles.hosts.sheet import TextModels, nearest, nearness, support, truths
 from pytest_ntom.kinds.riddles.riddle import Component, Riddle
 from pytest_ntom.kinds.riddles.statements import sentences
 from pytest_ntom.kinds.riddles.words import topics
 
-_STATED = 2.5
-"""In log-odds of entailment."""
+_STATED = 0.8
+"""In log-odds. A host says yes to what is likely, but credits only what was said."""
 _WORTH_READING = 0.25
 _WORTH_READING_IN_A_QUESTION = 0.45
 """Questions are many, and a summary makes up for a miss."""
 _PASSAGE_WORDS = 55
+_READ_WORDS = 200
 _OF_THE_STORY = 0.5
 _FEWEST_STRAYS = 3
 _MOST_STRAY = 0.6
@@ -38,30 +39,26 @@ def stated(models: TextModels, riddle: Riddle, guess: Guess) -> list[Component]:
     else:
         told = [resolved(guess.text, guess.earlier, riddle.opening)]
     floor = _WORTH_READING if guess.is_summary else _WORTH_READING_IN_A_QUESTION
-    found = [each for each in guess.missing if _states(models, riddle, told, each, floor)]
-    return [] if found and guess.is_summary and _is_scattershot(models, riddle, told) else found
+    found = {each: _worth_reading(models, riddle, told, each, floor) for each in guess.missing}
+    passage = nearest(models, told, [w for each in found.values() for w in each], _READ_WORDS)
+    # An entailment model takes "A or B" to state A, so each is read by itself.
+    for text in dict.fromkeys(" ".join(readings(s)[side] for s in passage) for side in (0, -1)):
+        wordings = [wording for each in found.values() for wording in each]
+        odds = dict(zip(wordings, support(models, text, wordings), strict=True))
+        found = {key: each for key, each in found.items() if any(odds[w] > _STATED for w in each)}
+    is_luck = found and guess.is_summary and _is_scattershot(models, riddle, told)
+    return [] if is_luck else list(found)
 
 
-def _states(
+def _worth_reading(
     models: TextModels, riddle: Riddle, told: Sequence[str], component: Component, floor: float
-) -> bool:
+) -> list[str]:
+    """The wordings of a component that the solver's words come near."""
     passage = nearest(models, told, component, _PASSAGE_WORDS)
     given = topics(riddle.opening)
     if topics(" ".join(passage)) <= given and not topics(component[0]) <= given:
-        return False  # What follows from the riddle itself was given, not found.
-    close = {wording: nearness(models, wording, passage) for wording in component}
-    wordings = sorted((w for w in close if close[w] > floor), key=lambda wording: -close[wording])
-    # An entailment model takes "A or B" to state A, so each is read by itself.
-    versions = dict.fromkeys(" ".join(readings(s)[side] for s in passage) for side in (0, -1))
-    return all(any(_entails(models, text, wording) for wording in wordings) for text in versions)
-
-
-def _entails(models: TextModels, text: str, wording: str) -> bool:
-    # The model doubts that "he" is "the man".
-    for pronoun, person in (("He ", "The man "), ("She ", "The woman ")):
-        if text.startswith(pronoun) and wording.startswith(person):
-            text = person + text.removeprefix(pronoun)
-    return models.entailment(text, wording) > _STATED
+        return []  # What follows from the riddle itself was given, not found.
+    return [wording for wording in component if nearness(models, wording, passage) > floor]
 
 
 def _is_scattershot(models: TextModels, riddle: Riddle, told: Sequence[str]) -> bool:
@@ -79,5 +76,5 @@ def _is_scattershot(models: TextModels, riddle: Riddle, told: Sequence[str]) -> 
     if len(strays) < _FEWEST_STRAYS or len(strays) <= _MOST_STRAY * len(clauses):
         return False
     # They may be true all the same, and only put in other words.
-    sample = strays[:: len(strays) // _FEWEST_STRAYS][:_FEWEST_STRAYS]
-    return 2 * sum(support(models, riddle, clause) <= 0 for clause in sample) > len(sample)
+    untrue = truths(models, [(riddle, clause) for clause in strays]).count(False)
+    return untrue >= _FEWEST_STRAYS and 2 * untrue > len(clauses)

@@ -2,7 +2,7 @@
 
 In transformers every token attends to every other, so the story would be read again for each
 question. Here its keys and values are kept, as a decoder's are: a statement attends to the story,
-and the story no longer to the statement. A text that is read whole gets transformers' own values.
+and the story no longer to the statement.
 """
 
 import math
@@ -27,28 +27,46 @@ class _Kept(NamedTuple):
 Story = Sequence[_Kept]
 
 
-class Deberta:
-    def __init__(self, classifier: Any) -> None:
-        self._classifier = classifier
-        self._encoder = encoder = classifier.deberta.encoder
-        table = encoder.get_rel_embedding()
-        self._layers = [_Attention(layer.attention.self, table) for layer in encoder.layer]
-        self._middle = len(table) // 2
+class Statement(NamedTuple):
+    tokens: list[int]
+    story: Story
+    """Its tokens go after the statement's first, which is [CLS]."""
 
-    def logits(self, tokens: list[int], story: Story | None = None) -> torch.Tensor:
-        """A story's tokens go after the first of these, which is [CLS]."""
-        length = story[0].keys.shape[1] if story else 0
-        distances = self._distances(length, len(tokens))
-        for index, layer in enumerate(self._layers):
-            layer.story, layer.distances = story[index] if story else None, distances
-        logits: torch.Tensor = self._classifier(torch.tensor([tokens])).logits[0].float()
-        return logits
+
+class Deberta:
+    def __init__(self, model: Any) -> None:
+        self._embeddings, self._encoder = model.embeddings, model.encoder
+        table = model.encoder.get_rel_embedding()
+        self._layers = [_Layer(layer, table) for layer in model.encoder.layer]
+        self._middle = len(table) // 2
 
     def story(self, tokens: list[int], length: int) -> Story:
         """Reads the tokens whole, and keeps so many after the first."""
-        self.logits(tokens)
-        distances = self._distances(length, LONGEST_STATEMENT)[:, :length]
-        return [layer.keep(length, distances) for layer in self._layers]
+        hidden, within = self._embedded(tokens), self._distances(0, len(tokens))
+        from_statement = self._distances(length, LONGEST_STATEMENT)[:, :length]
+        story, kept = [], slice(1, length + 1)
+        for layer in self._layers:
+            queries, keys, values = layer.projections(hidden)
+            story.append(layer.keep(keys[:, kept], values[:, kept], from_statement))
+            hidden = layer.output(layer.attend(queries, keys, values, within), hidden)
+        return story
+
+    def states(self, statements: Sequence[Statement]) -> list[torch.Tensor]:
+        """Each one's tokens after the last layer. They share matrix products, and nothing else."""
+        sizes = [len(statement.tokens) for statement in statements]
+        distances = [
+            self._distances(story[0].keys.shape[1], len(tokens)) for tokens, story in statements
+        ]
+        hidden = self._embedded([token for each in statements for token in each.tokens])
+        for index, layer in enumerate(self._layers):
+            parts = (each.split(sizes, 1) for each in layer.projections(hidden))
+            read = map(layer.attend, *parts, distances, (story[index] for _, story in statements))
+            hidden = layer.output(torch.cat(list(read)), hidden)
+        return list(hidden.split(sizes))
+
+    def _embedded(self, tokens: list[int]) -> torch.Tensor:
+        hidden: torch.Tensor = self._embeddings(torch.tensor([tokens]))[0]
+        return hidden
 
     def _distances(self, kept: int, new: int) -> torch.Tensor:
         """From each new token to the kept ones, then to the new ones, as rows of the table."""
@@ -58,42 +76,49 @@ class Deberta:
         return (chosen + self._middle).clamp(0, 2 * self._middle - 1)
 
 
-class _Attention:
-    """Takes the place of a layer's self-attention, for one text without padding."""
+class _Layer:
+    """One of transformers' layers, with an attention that can also look at a kept story."""
 
-    story: _Kept | None
-    distances: torch.Tensor
+    def __init__(self, layer: Any, table: torch.Tensor) -> None:
+        self._own, self._attention = layer, layer.attention.self
+        queries, keys, _ = self.projections(table)
+        self._for_queries, self._for_keys = keys.mT.contiguous(), queries.mT.contiguous()
 
-    def __init__(self, attention: Any, table: torch.Tensor) -> None:
-        self._own = attention
-        self._for_queries, self._for_keys = (
-            self._heads(projection(table)).mT.contiguous()
-            for projection in (attention.key_proj, attention.query_proj)
-        )
-        attention.forward = self._forward
+    def projections(self, hidden: torch.Tensor) -> list[torch.Tensor]:
+        """The queries, keys and values, each by head."""
+        own = self._attention
+        return [
+            each(hidden).view(len(hidden), own.num_attention_heads, -1).transpose(0, 1)
+            for each in (own.query_proj, own.key_proj, own.value_proj)
+        ]
 
-    def keep(self, length: int, distances: torch.Tensor) -> _Kept:
-        keys, values = (each[:, 1 : length + 1] for each in self._last)
+    def attend(
+        self,
+        queries: torch.Tensor,
+        keys: torch.Tensor,
+        values: torch.Tensor,
+        distances: torch.Tensor,
+        story: _Kept | None = None,
+    ) -> torch.Tensor:
+        new = queries.shape[1]
+        by_place = _by_distance(keys, self._for_keys, distances[:, -new:].T).mT
+        if story:
+            keys = torch.cat([story.keys.to(keys.dtype), keys], 1)
+            values = torch.cat([story.values.to(keys.dtype), values], 1)
+            by_place = torch.cat([story.by_place[:, :new].to(keys.dtype), by_place], 2)
+        scores = queries @ keys.mT + by_place
+        scores += _by_distance(queries, self._for_queries, distances)
+        read = (scores / math.sqrt(3 * queries.shape[2])).softmax(-1) @ values
+        return read.transpose(0, 1).reshape(new, -1)
+
+    def output(self, read: torch.Tensor, hidden: torch.Tensor) -> torch.Tensor:
+        attended = self._own.attention.output(read, hidden)
+        states: torch.Tensor = self._own.output(self._own.intermediate(attended), attended)
+        return states
+
+    def keep(self, keys: torch.Tensor, values: torch.Tensor, distances: torch.Tensor) -> _Kept:
         by_place = _by_distance(keys, self._for_keys, distances.T).mT
         return _Kept(*(each.half().contiguous() for each in (keys, values, by_place)))
-
-    def _forward(self, hidden: torch.Tensor, *_: Any, **__: Any) -> tuple[torch.Tensor, None]:
-        projections = self._own.query_proj, self._own.key_proj, self._own.value_proj
-        queries, keys, values = (self._heads(each(hidden[0])) for each in projections)
-        self._last = keys, values
-        new = queries.shape[1]
-        by_place = _by_distance(keys, self._for_keys, self.distances[:, -new:].T).mT
-        if self.story:
-            keys = torch.cat([self.story.keys.to(keys.dtype), keys], 1)
-            values = torch.cat([self.story.values.to(keys.dtype), values], 1)
-            by_place = torch.cat([self.story.by_place[:, :new].to(keys.dtype), by_place], 2)
-        scores = queries @ keys.mT + by_place
-        scores += _by_distance(queries, self._for_queries, self.distances)
-        read = (scores / math.sqrt(3 * queries.shape[2])).softmax(-1) @ values
-        return read.transpose(0, 1).reshape(hidden.shape), None
-
-    def _heads(self, rows: torch.Tensor) -> torch.Tensor:
-        return rows.view(len(rows), self._own.num_attention_heads, -1).transpose(0, 1)
 
 
 def _by_distance(tokens: torch.Tensor, table: torch.Tensor, rows: torch.Tensor) -> torch.Tensor:

@@ -14,7 +14,7 @@ from pytest_ntom.core.requests import Call, Conversation, Generate, Message, Rep
 from pytest_ntom.core.run import ModelInfo
 from pytest_ntom.kinds.riddles.hosts.credit import stated
 from pytest_ntom.kinds.riddles.hosts.protocol import Guess, Ruling
-from pytest_ntom.kinds.riddles.hosts.sheet import TextModels, verdict
+from pytest_ntom.kinds.riddles.hosts.sheet import TextModels, verdicts
 from pytest_ntom.kinds.riddles.record import EMBEDDED, Turn
 from pytest_ntom.kinds.riddles.riddle import Riddle
 from pytest_ntom.models.backend import Backend, Outcome
@@ -27,7 +27,7 @@ SIMILARITY_MODEL = (
     "sentence-transformers/all-MiniLM-L6-v2",
     "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
 )
-RULES_VERSION = 3
+RULES_VERSION = 4
 """Raise it with any change to how the models are used."""
 _WEIGHTS = hashlib.sha256(repr((ENTAILMENT_MODEL, SIMILARITY_MODEL)).encode()).hexdigest()[:6]
 NAME = f"{EMBEDDED}:deberta@{_WEIGHTS}/v{RULES_VERSION}"
@@ -67,10 +67,13 @@ class EmbeddedHost:
         return Ruling(ruling["verdict"], [tuple(wordings) for wordings in ruling["stated"]])
 
 
-def rule(models: TextModels, riddle: Riddle, guess: Guess) -> Ruling:
-    answer = None if guess.is_summary else verdict(models, riddle, guess.text, guess.earlier)
-    may_state = guess.missing and (guess.is_summary or answer == "yes")
-    return Ruling(answer, stated(models, riddle, guess) if may_state else ())
+def rulings(models: TextModels, cases: Sequence[tuple[Riddle, Guess]]) -> Iterator[Ruling]:
+    """The questions of all the games that are waiting are read together."""
+    answers = iter(verdicts(models, [case for case in cases if not case[1].is_summary]))
+    for riddle, guess in cases:
+        answer = None if guess.is_summary else next(answers)
+        may_state = guess.missing and (guess.is_summary or answer == "yes")
+        yield Ruling(answer, stated(models, riddle, guess) if may_state else ())
 
 
 class _Rulings(Backend):
@@ -92,9 +95,9 @@ class _Rulings(Backend):
         self.prepared = self._models is not None
 
     def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Outcome]]:
-        for index, request in enumerate(requests):
-            assert isinstance(request, Generate)
-            ruling = rule(self._models, *_CASE.validate_json(request.prompt))
+        prompts = [request.prompt for request in requests if isinstance(request, Generate)]
+        cases = list(map(_CASE.validate_json, prompts))
+        for index, ruling in enumerate(rulings(self._models, cases)):
             yield index, Reply(json.dumps(asdict(ruling)))
 
     @cached_property

@@ -1,11 +1,9 @@
-"""The embedded host's two models, on the CPU.
-
-Each text is read alone, never in a batch, so no ruling depends on what else is being asked.
-"""
+"""The embedded host's two models, on the CPU."""
 
 import os
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +11,17 @@ import torch
 import transformers
 
 from pytest_ntom.core.errors import Unavailable
-from pytest_ntom.kinds.riddles.hosts.deberta import LONGEST_STATEMENT, Deberta, Story
+from pytest_ntom.kinds.riddles.hosts.deberta import LONGEST_STATEMENT, Deberta, Statement, Story
 from pytest_ntom.models.local.kernels import pack_weights, speed_up
 from pytest_ntom.models.local.quiet import quietly
 
 _MAX_TOKENS = 448
-_USUAL_TOKENS = 32
+_USUAL_TOKENS = 64
+_BATCH_TOKENS = 384
+_DEPTH = 20
+"""Of 24. The last layers only narrow what is known of a statement down to three labels."""
 _STORIES = 32
-"""Kept at about 50 MB each."""
+"""Kept at about 40 MB each."""
 _STAND_IN = "Her cousin from Peru collects stamps."
 """A story is read beside this statement. A true or a false one would sway all later rulings."""
 
@@ -34,15 +35,12 @@ class Networks:
             torch.set_num_threads(
                 min(torch.get_num_threads(), (os.cpu_count() or 1) // neighbours or 1)
             )
-        self._words, self._encoder = _load(transformers.AutoModel, *similarity, "float32")
-        self._pieces, classifier = _load(
-            transformers.AutoModelForSequenceClassification, *entailment, _fastest_dtype()
-        )
-        self._label: int = classifier.config.label2id["entailment"]
-        speed_up(classifier, few_rows=True)
-        pack_weights(classifier, _USUAL_TOKENS)
+        self._words, self._encoder = _load(*similarity, dtype="float32")
+        self._pieces, reader = _load(*entailment, dtype=_fastest_dtype(), num_hidden_layers=_DEPTH)
+        speed_up(reader, few_rows=True)
+        pack_weights(reader, _USUAL_TOKENS)
         with torch.inference_mode():
-            self._deberta = Deberta(classifier)
+            self._deberta = Deberta(reader)
         self._story = lru_cache(_STORIES)(self._read)
         self._embedding = lru_cache(16384)(self._embed)
 
@@ -50,16 +48,20 @@ class Networks:
         return float(self._embedding(a) @ self._embedding(b))
 
     @torch.inference_mode()
-    def entailment(self, premise: str, hypothesis: str) -> float:
-        return self._odds(self._deberta.logits(self._ids(premise, hypothesis)))
+    def impressions(
+        self, pairs: Sequence[tuple[str, str]], *, keep: bool = True
+    ) -> list[list[float]]:
+        read = self._story if keep else cache(self._read)
+        statements = (Statement(self._after_story(text), read(story)) for story, text in pairs)
+        return [
+            states[2:-1].float().mean(0).tolist()
+            for batch in _batches(statements)
+            for states in self._deberta.states(batch)
+        ]
 
-    @torch.inference_mode()
-    def entailment_in(self, story: str, statement: str) -> float:
-        *tokens, end = self._ids(statement)
-        tokens.insert(1, end)  # The [SEP] that follows the story.
-        return self._odds(
-            self._deberta.logits([*tokens[: LONGEST_STATEMENT - 1], end], self._story(story))
-        )
+    def _after_story(self, statement: str) -> list[int]:
+        start, *tokens, end = self._ids(statement)
+        return [start, end, *tokens[: LONGEST_STATEMENT - 3], end]
 
     def _read(self, story: str) -> Story:
         tokens = self._ids(story, _STAND_IN)
@@ -69,14 +71,22 @@ class Networks:
         ids: list[int] = _tokens(self._pieces, *texts)["input_ids"][0].tolist()
         return ids
 
-    def _odds(self, logits: torch.Tensor) -> float:
-        others = torch.cat([logits[: self._label], logits[self._label + 1 :]])
-        return float(logits[self._label] - others.logsumexp(0))
-
     @torch.inference_mode()
     def _embed(self, text: str) -> torch.Tensor:
         states = self._encoder(**_tokens(self._words, text)).last_hidden_state[0]
         return torch.nn.functional.normalize(states.mean(0), dim=0)
+
+
+def _batches(statements: Iterable[Statement]) -> Iterator[list[Statement]]:
+    """A short text that is read alone spends its time fetching the weights."""
+    batch: list[Statement] = []
+    for statement in statements:
+        batch.append(statement)
+        if sum(len(each.tokens) for each in batch) >= _BATCH_TOKENS:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
 
 
 def _fastest_dtype() -> str:
@@ -94,10 +104,11 @@ def _tokens(tokenizer: Any, *texts: str) -> Any:
 
 
 @quietly()
-def _load(kind: Any, name: str, revision: str, dtype: str) -> tuple[Any, Any]:
+def _load(name: str, revision: str, **settings: Any) -> tuple[Any, Any]:
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, revision=revision)
-        return tokenizer, kind.from_pretrained(name, revision=revision, dtype=dtype).eval()
+        model = transformers.AutoModel.from_pretrained(name, revision=revision, **settings)
+        return tokenizer, model.eval()
     except Exception as error:
         cause = str(error).strip().partition("\n")[0].rstrip(".")
         raise Unavailable(

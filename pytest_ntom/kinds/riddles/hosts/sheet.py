@@ -1,36 +1,34 @@
-"""How the embedded host answers a question: does the story entail it, and does the sheet agree?
+"""How the embedded host answers a question: does the story bear it out, and does the sheet agree?
 
-An entailment model alone says yes to much that merely sounds like the story. So two cheap signs
-are weighed with it, and a close call gets a second reading. The weights are logistic regressions'
-on the tuning games of benchmarks/host.py. After any change here, raise `RULES_VERSION` in
-embedded.py.
+An entailment model's own verdict is yes to much that merely sounds like the story. Its inner state
+knows better, so that is weighed instead, with two cheap signs from the fact sheet. The weights are
+a logistic regression's, from benchmarks/host_weights.py. After any change here or to them, raise
+`RULES_VERSION` in embedded.py.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple, Protocol
 
+from pytest_ntom.core.resources import read_fixture
 from pytest_ntom.kinds.riddles.hosts.pronouns import resolved
-from pytest_ntom.kinds.riddles.hosts.unanswerable import OPPOSITE, assumes_falsely, is_incidental
-from pytest_ntom.kinds.riddles.record import Turn, Verdict
+from pytest_ntom.kinds.riddles.hosts.protocol import Guess
+from pytest_ntom.kinds.riddles.hosts.unanswerable import assumes_falsely, is_incidental
+from pytest_ntom.kinds.riddles.record import Verdict
 from pytest_ntom.kinds.riddles.riddle import Riddle
 from pytest_ntom.kinds.riddles.statements import affirmed, sentences
 from pytest_ntom.kinds.riddles.words import topic_words, topics
 
+WEIGHTS = "host_weights.yaml"
 _FULL_SHEET = 10
-"""The weights were fitted on full sheets. With fewer true facts, entailment alone decides."""
+"""The sheet's signs were weighed on full sheets. With fewer true facts, they are left out."""
+_YES, _YES_WITHOUT_SHEET = 0.5, 0.0
+"""In log-odds, set on the tuning part of benchmarks/host.py. A person says no more readily than the
+labels behind the weights do; but without a sheet, less of what is true is spelt out."""
+_NO_SIGNS = (0.0, 0.0)
 _KEPT_WORDS = 360
 """A longer story and sheet don't fit the model, and are read in part for each question."""
 _STORY_WORDS = 180
-_YES_WITHOUT_SHEET = 1.0
-"""In log-odds of entailment, as are the weights."""
-_YES = 3.5
-_NEARER_TRUE_FACT = 10.0
-_WORD_OF_FALSE_FACT = -10.0
-_CLOSE_CALL = (-1.5, 2.0)
-_SECOND_READING_WORDS = 45
-_SECOND_READING = 0.33
-_SECOND_YES = -2.3
 _SAME_MATTER = 0.55
 
 
@@ -38,11 +36,13 @@ class TextModels(Protocol):
     def similarity(self, a: str, b: str) -> float:
         """The cosine of the two texts' embeddings."""
 
-    def entailment(self, premise: str, hypothesis: str) -> float:
-        """The log-odds that the premise entails the hypothesis."""
+    def impressions(
+        self, pairs: Sequence[tuple[str, str]], *, keep: bool = True
+    ) -> list[list[float]]:
+        """For each story and statement, the entailment model's mean state over the statement.
 
-    def entailment_in(self, story: str, statement: str) -> float:
-        """The same, with the story read only once. It ranks as well, but runs higher."""
+        With `keep`, the stories will be asked about again.
+        """
 
 
 class _Vocabulary(NamedTuple):
@@ -51,42 +51,42 @@ class _Vocabulary(NamedTuple):
     only_false: set[str]
 
 
-def verdict(models: TextModels, riddle: Riddle, question: str, earlier: Sequence[Turn]) -> Verdict:
-    # What the story doesn't mention is false. So "Was he not drunk?" is yes, though not entailed.
-    positive = affirmed(question)
-    statement = resolved(positive or question, earlier, riddle.opening)
-    answer: Verdict = "no"
-    if support(models, riddle, statement) > 0:
-        answer = "yes"
-    elif assumes_falsely(riddle, question, earlier):
-        return "false assumption"
-    elif _is_irrelevant(models, riddle, statement):
-        return "not relevant"
-    return OPPOSITE[answer] if positive else answer
+def verdicts(models: TextModels, questions: Sequence[tuple[Riddle, Guess]]) -> list[Verdict]:
+    claims = [(riddle, claim_of(riddle, guess)) for riddle, guess in questions]
+    return [
+        _verdict(models, riddle, guess, claim, is_true)
+        for (_, guess), (riddle, claim), is_true in zip(
+            questions, claims, truths(models, claims), strict=True
+        )
+    ]
 
 
-def support(models: TextModels, riddle: Riddle, statement: str) -> float:
-    """Above 0 if the statement is true in the story."""
-    facts = riddle.facts
-    story = " ".join([riddle.opening, riddle.solution, *facts.true])
-    if len(facts.true) < _FULL_SHEET or not facts.false or len(story.split()) > _KEPT_WORDS:
-        return _reading(models, riddle, statement, _STORY_WORDS) - _YES_WITHOUT_SHEET
-    known = _vocabulary(riddle)
-    leanings = (
-        nearness(models, word, known.only_false) - nearness(models, word, known.true)
-        for word in topic_words(statement)
-        if not topics(word) <= known.topics
-    )
-    margin = (
-        models.entailment_in(story, statement)
-        + _NEARER_TRUE_FACT * _lead(models, riddle, statement)
-        + _WORD_OF_FALSE_FACT * max([0.0, *leanings])
-        - _YES
-    )
-    if _CLOSE_CALL[0] < margin < _CLOSE_CALL[1]:
-        odds = _reading(models, riddle, statement, _SECOND_READING_WORDS)
-        margin += _SECOND_READING * (odds - _SECOND_YES)
-    return margin
+def claim_of(riddle: Riddle, question: Guess) -> str:
+    # What the story doesn't mention is false. So "Was he not drunk?" is asked as "He was drunk."
+    return resolved(affirmed(question.text) or question.text, question.earlier, riddle.opening)
+
+
+def truths(models: TextModels, claims: Sequence[tuple[Riddle, str]]) -> list[bool]:
+    """Whether each statement is true in its riddle."""
+    return [
+        _weighed(signs) > (_YES if _has_sheet(riddle) else _YES_WITHOUT_SHEET)
+        for (riddle, _), signs in zip(claims, evidence(models, claims), strict=True)
+    ]
+
+
+def support(models: TextModels, text: str, statements: Sequence[str]) -> list[float]:
+    """The log-odds that each statement is true by the text alone."""
+    read = models.impressions([(text, statement) for statement in statements], keep=False)
+    return [_weighed([1.0, *_NO_SIGNS, *impression]) for impression in read]
+
+
+def evidence(models: TextModels, claims: Sequence[tuple[Riddle, str]]) -> list[list[float]]:
+    """All that is weighed for each statement, after a 1 for the bias."""
+    read = models.impressions([(_story(models, *claim), claim[1]) for claim in claims])
+    return [
+        [1.0, *_signs(models, *claim), *impression]
+        for claim, impression in zip(claims, read, strict=True)
+    ]
 
 
 def nearness(models: TextModels, text: str, others: Iterable[str]) -> float:
@@ -103,16 +103,40 @@ def nearest(models: TextModels, texts: Sequence[str], to: Sequence[str], room: i
     return [text for text in dict.fromkeys(texts) if text in chosen]
 
 
-def _reading(models: TextModels, riddle: Riddle, statement: str, room: int) -> float:
-    """The statement read together with the nearest sentences and facts. Each word costs time."""
+def _verdict(
+    models: TextModels, riddle: Riddle, asked: Guess, claim: str, is_true: bool
+) -> Verdict:
+    if not is_true and assumes_falsely(riddle, asked.text, asked.earlier):
+        return "false assumption"
+    if not is_true and _is_irrelevant(models, riddle, claim):
+        return "not relevant"
+    return "yes" if is_true != bool(affirmed(asked.text)) else "no"
+
+
+def _story(models: TextModels, riddle: Riddle, statement: str) -> str:
+    story = " ".join([riddle.opening, riddle.solution, *riddle.facts.true])
+    if len(story.split()) <= _KEPT_WORDS:
+        return story
     known = [*sentences(riddle.opening), *sentences(riddle.solution), *riddle.facts.true]
-    return models.entailment(" ".join(nearest(models, known, [statement], room)), statement)
+    return " ".join(nearest(models, known, [statement], _STORY_WORDS))
 
 
-def _lead(models: TextModels, riddle: Riddle, statement: str) -> float:
-    facts = riddle.facts
+def _has_sheet(riddle: Riddle) -> bool:
+    return len(riddle.facts.true) >= _FULL_SHEET and bool(riddle.facts.false)
+
+
+def _signs(models: TextModels, riddle: Riddle, statement: str) -> tuple[float, float]:
+    """How much nearer it lies to a true fact than to another, and a word of it to a false one."""
+    if not _has_sheet(riddle):
+        return _NO_SIGNS
+    facts, known = riddle.facts, _vocabulary(riddle)
     others = nearness(models, statement, (*facts.false, *facts.irrelevant))
-    return nearness(models, statement, facts.true) - others
+    leanings = (
+        nearness(models, word, known.only_false) - nearness(models, word, known.true)
+        for word in topic_words(statement)
+        if not topics(word) <= known.topics
+    )
+    return nearness(models, statement, facts.true) - others, max([0.0, *leanings])
 
 
 def _is_irrelevant(models: TextModels, riddle: Riddle, statement: str) -> bool:
@@ -128,3 +152,13 @@ def _vocabulary(riddle: Riddle) -> _Vocabulary:
     known = topics(true)
     false = topic_words(" ".join(riddle.facts.false))
     return _Vocabulary(known, set(topic_words(true)), {w for w in false if not topics(w) <= known})
+
+
+def _weighed(signs: Sequence[float]) -> float:
+    return sum(weight * sign for weight, sign in zip(_weights(), signs, strict=True))
+
+
+@cache
+def _weights() -> list[float]:
+    weights: list[float] = read_fixture(WEIGHTS)
+    return weights

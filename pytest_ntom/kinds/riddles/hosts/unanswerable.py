@@ -7,7 +7,7 @@ from pytest_ntom.kinds.riddles.riddle import Riddle
 from pytest_ntom.kinds.riddles.statements import affirmed, subject_of
 from pytest_ntom.kinds.riddles.words import topics, word_set, words
 
-OPPOSITE: dict[Verdict | None, Verdict] = {"yes": "no", "no": "yes"}
+_OPPOSITE: dict[Verdict | None, Verdict] = {"yes": "no", "no": "yes"}
 
 _INCIDENTAL = [
     word_set(matter)
@@ -69,4 +69,4 @@ def assumes_falsely(riddle: Riddle, question: str, earlier: Sequence[Turn]) -> b
 
 def _established(turn: Turn) -> Verdict | None:
     """The verdict on the question without its negation."""
-    return OPPOSITE.get(turn.verdict, turn.verdict) if affirmed(turn.asked) else turn.verdict
+    return _OPPOSITE.get(turn.verdict, turn.verdict) if affirmed(turn.asked) else turn.verdict
