@@ -9,7 +9,7 @@ from typing import Any
 
 import pytest
 
-from pytest_ntom.core.garbage import heap_set_aside
+from pytest_ntom.core.heap import heap_set_aside
 from pytest_ntom.core.text import printable
 from pytest_ntom.plugin.options import NAME, junit_file, only_looking
 from pytest_ntom.plugin.outcomes import STATUS, unpack

@@ -18,7 +18,7 @@ import hypothesis as hy
 from hypothesis.errors import NoSuchExample
 from hypothesis.strategies import SearchStrategy
 
-from pytest_ntom.core.garbage import heap_set_aside
+from pytest_ntom.core.heap import heap_set_aside
 
 T = TypeVar("T")
 
