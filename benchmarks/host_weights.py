@@ -1,9 +1,10 @@
 """Fits the weights with which the embedded host answers a question, and writes them to fixtures/.
 
 The games in host_games/ are model-written and model-labelled, by models that saw only a riddle's
-opening and solution. None is of a riddle on which the host is measured.
+opening and solution. In a file's last two games the solver is stuck on a wrong theory. None is of
+a riddle on which the host is measured.
 
-Run `python -m benchmarks.host_weights`. It takes about a quarter of an hour on one core.
+Run `python -m benchmarks.host_weights`. It takes about 25 minutes on two cores.
 """
 
 from collections.abc import Iterator
@@ -14,9 +15,11 @@ import yaml
 
 from pytest_ntom.core.requests import Reply
 from pytest_ntom.core.resources import FIXTURES
-from pytest_ntom.kinds.riddles.hosts import embedded, sheet
+from pytest_ntom.kinds.riddles.hosts import embedded
+from pytest_ntom.kinds.riddles.hosts.evidence import WEIGHTS, evidence
 from pytest_ntom.kinds.riddles.hosts.networks import Networks
 from pytest_ntom.kinds.riddles.hosts.protocol import Guess
+from pytest_ntom.kinds.riddles.hosts.verdicts import claim_of
 from pytest_ntom.kinds.riddles.moves import read_move
 from pytest_ntom.kinds.riddles.record import Turn
 from pytest_ntom.kinds.riddles.riddle import Riddle
@@ -39,14 +42,14 @@ def labelled_claims(path: Path) -> Iterator[tuple[tuple[Riddle, str], bool]]:
         earlier: list[Turn] = []
         for line in game.splitlines():
             asked, is_yes = read_move(Reply(line[2:])).asked, line[0] == "y"
-            claim = sheet.claim_of(riddle, Guess(text=asked, earlier=tuple(earlier)))
+            claim = claim_of(riddle, Guess(text=asked, earlier=tuple(earlier)))
             yield (riddle, claim), is_yes != bool(affirmed(asked))
             earlier.append(Turn(solver="", host="", asked=asked, verdict="yes" if is_yes else "no"))
 
 
-def fitted(evidence: list[list[float]], truths: list[bool]) -> list[float]:
+def fitted(signs: list[list[float]], truths: list[bool]) -> list[float]:
     """A logistic regression in which the true and the false statements weigh the same."""
-    rows, labels = torch.tensor(evidence).double(), torch.tensor(truths).double()
+    rows, labels = torch.tensor(signs).double(), torch.tensor(truths).double()
     mean, spread = rows.mean(0), rows.std(0)
     mean[0], spread[0] = 0, 1
     rows = (rows - mean) / spread
@@ -66,14 +69,14 @@ def fitted(evidence: list[list[float]], truths: list[bool]) -> list[float]:
 def write(weights: list[float]) -> None:
     rounded = [round(weight, 5) for weight in weights]
     text = yaml.safe_dump(rounded, default_flow_style=True, width=90)
-    (FIXTURES / sheet.WEIGHTS).write_text(HEADER + text, encoding="utf-8")
+    (FIXTURES / WEIGHTS).write_text(HEADER + text, encoding="utf-8")
 
 
 def main() -> None:
     labelled = [each for path in sorted(GAMES.glob("*.txt")) for each in labelled_claims(path)]
     models = Networks(embedded.ENTAILMENT_MODEL, embedded.SIMILARITY_MODEL)
-    evidence = sheet.evidence(models, [claim for claim, _ in labelled])
-    write(fitted(evidence, [is_true for _, is_true in labelled]))
+    signs = evidence(models, [claim for claim, _ in labelled])
+    write(fitted(signs, [is_true for _, is_true in labelled]))
 
 
 if __name__ == "__main__":

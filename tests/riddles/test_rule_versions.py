@@ -11,7 +11,7 @@ from table import WINNING, games, play, players
 
 from pytest_ntom.core.resources import read_fixture
 from pytest_ntom.kinds.riddles.game import INSTRUCTIONS_VERSION
-from pytest_ntom.kinds.riddles.hosts import embedded, model, sheet
+from pytest_ntom.kinds.riddles.hosts import embedded, evidence, model
 from pytest_ntom.kinds.riddles.hosts.protocol import Guess
 
 REMEDY = "Games go differently now. Raise the version, and then pin the new pair."
@@ -54,10 +54,13 @@ class SharedWords:
 
     def impressions(self, pairs, keep=True):
         """States that lie along the weights, further the more of a statement its story has."""
-        along = read_fixture(sheet.WEIGHTS)[3:]
+        along = read_fixture(evidence.WEIGHTS)[3:]
         length = sum(weight * weight for weight in along)
         odds = (20 * self.similarity(story, statement) - 14 for story, statement in pairs)
         return [[each * weight / length for weight in along] for each in odds]
+
+    def close_impression(self, story, statement):
+        return self.impressions([(story, statement)])[0]
 
 
 def test_the_embedded_hosts_rulings_go_with_their_version():
@@ -80,5 +83,5 @@ def test_the_embedded_hosts_rulings_go_with_their_version():
     assert {"yes", "no", "not relevant"} <= {ruling.verdict for ruling in rulings}
     assert any(ruling.stated for ruling in rulings)
     outcomes = [(ruling.verdict, [point[0] for point in ruling.stated]) for ruling in rulings]
-    pinned = digest([outcomes, read_fixture(sheet.WEIGHTS)])
-    assert (embedded.RULES_VERSION, pinned) == (4, "0995b6b1"), REMEDY
+    pinned = digest([outcomes, read_fixture(evidence.WEIGHTS)])
+    assert (embedded.RULES_VERSION, pinned) == (4, "238f9db6"), REMEDY

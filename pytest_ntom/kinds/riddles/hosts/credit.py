@@ -7,15 +7,24 @@ import re
 from collections.abc import Sequence
 
 from pytest_ntom.kinds.riddles.alternatives import readings
+from pytest_ntom.kinds.riddles.hosts.evidence import (
+    TextModels,
+    close_support,
+    nearest,
+    nearness,
+    support,
+    truths,
+)
 from pytest_ntom.kinds.riddles.hosts.pronouns import resolved
 from pytest_ntom.kinds.riddles.hosts.protocol import Guess
-from pytest_ntom.kinds.riddles.hosts.sheet import TextModels, nearest, nearness, support, truths
 from pytest_ntom.kinds.riddles.riddle import Component, Riddle
 from pytest_ntom.kinds.riddles.statements import sentences
 from pytest_ntom.kinds.riddles.words import topics
 
-_STATED = 0.8
-"""In log-odds. A host says yes to what is likely, but credits only what was said."""
+_PLAIN = 1.6
+"""In log-odds, for or against. Anything less gets a close reading."""
+_STATED = 1.35
+"""In a close reading. A host says yes to what is likely, but credits only what was said."""
 _WORTH_READING = 0.25
 _WORTH_READING_IN_A_QUESTION = 0.45
 """Questions are many, and a summary makes up for a miss."""
@@ -42,12 +51,27 @@ def stated(models: TextModels, riddle: Riddle, guess: Guess) -> list[Component]:
     found = {each: _worth_reading(models, riddle, told, each, floor) for each in guess.missing}
     passage = nearest(models, told, [w for each in found.values() for w in each], _READ_WORDS)
     # An entailment model takes "A or B" to state A, so each is read by itself.
-    for text in dict.fromkeys(" ".join(readings(s)[side] for s in passage) for side in (0, -1)):
-        wordings = [wording for each in found.values() for wording in each]
-        odds = dict(zip(wordings, support(models, text, wordings), strict=True))
-        found = {key: each for key, each in found.items() if any(odds[w] > _STATED for w in each)}
+    for version in dict.fromkeys(tuple(readings(s)[side] for s in passage) for side in (0, -1)):
+        found = _entailed(models, version, found)
     is_luck = found and guess.is_summary and _is_scattershot(models, riddle, told)
     return [] if is_luck else list(found)
+
+
+def _entailed(
+    models: TextModels, told: Sequence[str], candidates: dict[Component, list[str]]
+) -> dict[Component, list[str]]:
+    """The words are read once for all the wordings, and again only for a component in doubt."""
+    wordings = [wording for each in candidates.values() for wording in each]
+    odds = dict(zip(wordings, support(models, " ".join(told), wordings), strict=True))
+
+    def is_stated(component: Component) -> bool:
+        best = max(candidates[component], key=odds.__getitem__)
+        if abs(odds[best]) > _PLAIN:
+            return odds[best] > 0
+        passage = " ".join(nearest(models, told, component, _PASSAGE_WORDS))
+        return close_support(models, passage, best) > _STATED
+
+    return {key: each for key, each in candidates.items() if each and is_stated(key)}
 
 
 def _worth_reading(

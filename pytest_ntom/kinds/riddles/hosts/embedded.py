@@ -13,8 +13,9 @@ from pytest_ntom.core.errors import Unavailable
 from pytest_ntom.core.requests import Call, Conversation, Generate, Message, Reply, Request
 from pytest_ntom.core.run import ModelInfo
 from pytest_ntom.kinds.riddles.hosts.credit import stated
+from pytest_ntom.kinds.riddles.hosts.evidence import TextModels
 from pytest_ntom.kinds.riddles.hosts.protocol import Guess, Ruling
-from pytest_ntom.kinds.riddles.hosts.sheet import TextModels, verdicts
+from pytest_ntom.kinds.riddles.hosts.verdicts import verdicts
 from pytest_ntom.kinds.riddles.record import EMBEDDED, Turn
 from pytest_ntom.kinds.riddles.riddle import Riddle
 from pytest_ntom.models.backend import Backend, Outcome

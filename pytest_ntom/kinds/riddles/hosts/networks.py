@@ -53,6 +53,14 @@ class Networks:
     ) -> list[list[float]]:
         read = self._story if keep else cache(self._read)
         statements = (Statement(self._after_story(text), read(story)) for story, text in pairs)
+        return self._mean_states(statements)
+
+    @torch.inference_mode()
+    def close_impression(self, story: str, statement: str) -> list[float]:
+        together = Statement(self._after_story(statement), self._read(story, statement))
+        return self._mean_states([together])[0]
+
+    def _mean_states(self, statements: Iterable[Statement]) -> list[list[float]]:
         return [
             states[2:-1].float().mean(0).tolist()
             for batch in _batches(statements)
@@ -63,8 +71,8 @@ class Networks:
         start, *tokens, end = self._ids(statement)
         return [start, end, *tokens[: LONGEST_STATEMENT - 3], end]
 
-    def _read(self, story: str) -> Story:
-        tokens = self._ids(story, _STAND_IN)
+    def _read(self, story: str, beside: str = _STAND_IN) -> Story:
+        tokens = self._ids(story, beside)
         return self._deberta.story(tokens, tokens.index(self._pieces.sep_token_id) - 1)
 
     def _ids(self, *texts: str) -> list[int]:

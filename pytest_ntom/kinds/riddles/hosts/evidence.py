@@ -1,4 +1,4 @@
-"""How the embedded host answers a question: does the story bear it out, and does the sheet agree?
+"""How the embedded host tells whether a story bears a statement out.
 
 An entailment model's own verdict is yes to much that merely sounds like the story. Its inner state
 knows better, so that is weighed instead, with two cheap signs from the fact sheet. The weights are
@@ -11,12 +11,8 @@ from functools import cache, lru_cache
 from typing import NamedTuple, Protocol
 
 from pytest_ntom.core.resources import read_fixture
-from pytest_ntom.kinds.riddles.hosts.pronouns import resolved
-from pytest_ntom.kinds.riddles.hosts.protocol import Guess
-from pytest_ntom.kinds.riddles.hosts.unanswerable import assumes_falsely, is_incidental
-from pytest_ntom.kinds.riddles.record import Verdict
 from pytest_ntom.kinds.riddles.riddle import Riddle
-from pytest_ntom.kinds.riddles.statements import affirmed, sentences
+from pytest_ntom.kinds.riddles.statements import sentences
 from pytest_ntom.kinds.riddles.words import topic_words, topics
 
 WEIGHTS = "host_weights.yaml"
@@ -29,7 +25,6 @@ _NO_SIGNS = (0.0, 0.0)
 _KEPT_WORDS = 360
 """A longer story and sheet don't fit the model, and are read in part for each question."""
 _STORY_WORDS = 180
-_SAME_MATTER = 0.55
 
 
 class TextModels(Protocol):
@@ -44,26 +39,14 @@ class TextModels(Protocol):
         With `keep`, the stories will be asked about again.
         """
 
+    def close_impression(self, story: str, statement: str) -> list[float]:
+        """The same, with the story read anew in the light of this statement."""
+
 
 class _Vocabulary(NamedTuple):
     topics: set[str]
     true: set[str]
     only_false: set[str]
-
-
-def verdicts(models: TextModels, questions: Sequence[tuple[Riddle, Guess]]) -> list[Verdict]:
-    claims = [(riddle, claim_of(riddle, guess)) for riddle, guess in questions]
-    return [
-        _verdict(models, riddle, guess, claim, is_true)
-        for (_, guess), (riddle, claim), is_true in zip(
-            questions, claims, truths(models, claims), strict=True
-        )
-    ]
-
-
-def claim_of(riddle: Riddle, question: Guess) -> str:
-    # What the story doesn't mention is false. So "Was he not drunk?" is asked as "He was drunk."
-    return resolved(affirmed(question.text) or question.text, question.earlier, riddle.opening)
 
 
 def truths(models: TextModels, claims: Sequence[tuple[Riddle, str]]) -> list[bool]:
@@ -78,6 +61,11 @@ def support(models: TextModels, text: str, statements: Sequence[str]) -> list[fl
     """The log-odds that each statement is true by the text alone."""
     read = models.impressions([(text, statement) for statement in statements], keep=False)
     return [_weighed([1.0, *_NO_SIGNS, *impression]) for impression in read]
+
+
+def close_support(models: TextModels, text: str, statement: str) -> float:
+    """As `support`, but surer, at the cost of reading the text again."""
+    return _weighed([1.0, *_NO_SIGNS, *models.close_impression(text, statement)])
 
 
 def evidence(models: TextModels, claims: Sequence[tuple[Riddle, str]]) -> list[list[float]]:
@@ -101,16 +89,6 @@ def nearest(models: TextModels, texts: Sequence[str], to: Sequence[str], room: i
             chosen.add(text)
             room -= len(text.split())
     return [text for text in dict.fromkeys(texts) if text in chosen]
-
-
-def _verdict(
-    models: TextModels, riddle: Riddle, asked: Guess, claim: str, is_true: bool
-) -> Verdict:
-    if not is_true and assumes_falsely(riddle, asked.text, asked.earlier):
-        return "false assumption"
-    if not is_true and _is_irrelevant(models, riddle, claim):
-        return "not relevant"
-    return "yes" if is_true != bool(affirmed(asked.text)) else "no"
 
 
 def _story(models: TextModels, riddle: Riddle, statement: str) -> str:
@@ -137,13 +115,6 @@ def _signs(models: TextModels, riddle: Riddle, statement: str) -> tuple[float, f
         if not topics(word) <= known.topics
     )
     return nearness(models, statement, facts.true) - others, max([0.0, *leanings])
-
-
-def _is_irrelevant(models: TextModels, riddle: Riddle, statement: str) -> bool:
-    facts = riddle.facts
-    others = max(nearness(models, statement, (*facts.true, *facts.false)), _SAME_MATTER)
-    is_listed = nearness(models, statement, facts.irrelevant) > others
-    return is_listed or is_incidental(riddle, statement)
 
 
 @lru_cache(256)
