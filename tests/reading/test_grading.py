@@ -42,6 +42,18 @@ def graded(reply, answer, question):
             ["A walnut cake", "A cake", "A lemon", "Ines baked.", "The office", "A lemon pie"],
         ),
         (
+            "Where is the key?",
+            "under the mat",
+            ["Under the mat.", "It is under the old mat in the hall.", "The mat"],
+            ["on the mat", "It is on the mat.", "Behind the mat.", "Beside the old mat"],
+        ),
+        (
+            "Where is the key?",
+            "in the shed",
+            ["Inside the shed", "At the shed", "On a hook in the shed"],
+            ["Behind the shed.", "It is outside the shed."],
+        ),
+        (
             "Where did Omar wait?",
             "On a bench in the garden",
             ["the bench", "In the garden.", "He was sitting on a bench."],

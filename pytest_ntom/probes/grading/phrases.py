@@ -26,6 +26,13 @@ _RELATIONS = stems(
     "friend neighbour neighbor boss manager colleague teacher"
 )
 _HEDGES = word_set("or / 或 either between equally")
+_SIDES = {
+    word: side
+    for side in word_set(
+        "in/inside/into/on/onto under/underneath/beneath/below behind above outside beside/near"
+    )
+    for word in side.split("/")
+}
 _ASKS_FOR_A_VERB = Phrases("why|feel|happen|happened|happens|react|doing")
 
 
@@ -40,6 +47,8 @@ def gives_phrase(passage: str, parts: Sequence[Clause], item: Item) -> bool:
     if not expected or _has_rival(passage, parts, known | stems(answer), item):
         return False
     if _denies(parts) and not NEGATION.within([*asked, *words(tidy(item.answer))]):
+        return False
+    if "where" in asked and _is_on_another_side(parts, item):
         return False
     asks_who_did = asked[:1] == ["who"] and AUXILIARIES.isdisjoint(asked[1:2])
     if asks_who_did and _credits_another(terms(parts), item):
@@ -127,6 +136,27 @@ def _replaces_a_phrase(said: list[Term], phrases: list[list[Term]]) -> bool:
     is_missing = any(stems(phrase).isdisjoint(stems(said)) for phrase in phrases[1:])
     foreign = [stems(phrase).isdisjoint(expected) for phrase in _phrases(said)]
     return is_missing and False in foreign and True in foreign[foreign.index(False) :]
+
+
+def _is_on_another_side(parts: Sequence[Clause], item: Item) -> bool:
+    """As "on the mat" is for "under the mat". "In" and "on" stand for each other."""
+    said, expected = _sides(parts), _sides(parse(item.answer))
+    return any(said[thing].isdisjoint(expected[thing]) for thing in said.keys() & expected.keys())
+
+
+def _sides(parts: Sequence[Clause]) -> dict[str, set[str]]:
+    """For each thing, the words of place that lead up to it."""
+    sides: dict[str, set[str]] = {}
+    for clause in parts:
+        side = None
+        for word in texts(clause.affirmed):
+            if word in _SIDES:
+                side = _SIDES[word]
+            elif side and stems(word):
+                sides.setdefault(stem(word), set()).add(side)
+            elif word not in ARTICLES:
+                side = None
+    return sides
 
 
 def _denies(parts: Sequence[Clause]) -> bool:
