@@ -59,10 +59,10 @@ class Deberta:
         ]
         hidden = self._embedded([token for each in statements for token in each.tokens])
         for index, layer in enumerate(self._layers):
-            parts = (each.split(sizes, 1) for each in layer.projections(hidden))
+            parts = (torch.split(each, sizes, 1) for each in layer.projections(hidden))
             read = map(layer.attend, *parts, distances, (story[index] for _, story in statements))
             hidden = layer.output(torch.cat(list(read)), hidden)
-        return list(hidden.split(sizes))
+        return list(torch.split(hidden, sizes))
 
     def _embedded(self, tokens: list[int]) -> torch.Tensor:
         hidden: torch.Tensor = self._embeddings(torch.tensor([tokens]))[0]
