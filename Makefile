@@ -15,7 +15,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: eval test lint pytest pytest-local benchmark
 
 eval: .venv/.local
-	$(BIN)/pytest --model='$(MODEL)' suites/ -q --ntom-sample=60 --ntom-search=8 \
+	$(BIN)/pytest --model='$(MODEL)' suites/ -q --ntom-sample=18 --ntom-search=4 \
 		$(GAMES) --ntom-max-questions=8
 	@echo "That was a sample. For the full run: $(BIN)/pytest --model='$(MODEL)' suites/"
 
