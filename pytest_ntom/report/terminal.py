@@ -77,7 +77,10 @@ def _pieces(block: Block | Finding, width: int, spaced: bool) -> Iterator[Render
     if isinstance(block, Note):
         yield Text("\n".join(_wrapped(block.text, width)), _STYLES[block.tone])
     elif isinstance(block, Finding):
-        for number, line in enumerate(_fitted(block, width - _LABEL_WIDTH)):
+        lines = _fitted(block, width - _LABEL_WIDTH)
+        if lines and len(block.label) >= _LABEL_WIDTH:
+            lines.insert(0, "")
+        for number, line in enumerate(lines):
             label = f"{'' if number else block.label:{_LABEL_WIDTH}}"
             yield Text.assemble((label, "bold"), (line, _STYLES[block.tone]))
     elif isinstance(block, Table):

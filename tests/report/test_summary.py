@@ -6,11 +6,13 @@ from datetime import datetime
 
 import pytest
 
+from pytest_ntom.core.blocks import Finding, Section
 from pytest_ntom.core.items import Answer, Item
 from pytest_ntom.core.run import ModelInfo, Run, Usage
 from pytest_ntom.core.settings import Settings
 from pytest_ntom.kinds.riddles.record import Game, Turn
 from pytest_ntom.report.store import write_run
+from pytest_ntom.report.terminal import render
 from support.runs import rightly
 
 
@@ -156,3 +158,16 @@ def test_runs_are_tested_against_each_other_only_under_one_host(shown):
 
     assert "t(4) = -3.67, p = 0.021" in shown(quick, slow)
     assert "t(4)" not in shown(quick, games("slow", [40, 50, 60], host="other"))
+
+
+def test_a_long_label_never_runs_into_its_entries():
+    findings = [Finding("No find, yet wrong in", ["transfer"]), Finding("Shortcuts", ["reality"])]
+    sections = [Section("Searches", [], findings)]
+
+    lines = render("A run", sections, width=80, colour=False, verbose=False).splitlines()
+
+    assert [line.split() for line in lines[-3:]] == [
+        ["No", "find,", "yet", "wrong", "in"],
+        ["transfer"],
+        ["Shortcuts", "reality"],
+    ]
