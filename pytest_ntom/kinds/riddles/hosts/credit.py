@@ -13,6 +13,7 @@ from pytest_ntom.kinds.riddles.hosts.evidence import (
     nearest,
     nearness,
     support,
+    true_sentences,
     truths,
 )
 from pytest_ntom.kinds.riddles.hosts.pronouns import resolved
@@ -87,7 +88,7 @@ def _worth_reading(
 
 def _is_scattershot(models: TextModels, riddle: Riddle, told: Sequence[str]) -> bool:
     """Whether most of it is untrue, so that whatever it gets right was hit by chance."""
-    story = [*sentences(riddle.opening), *sentences(riddle.solution), *riddle.facts.true]
+    story = true_sentences(riddle)
     given = topics(riddle.opening)
     parts = dict.fromkeys(part for sentence in told for part in _CLAUSE_END.split(sentence))
     clauses = [part for part in parts if topics(part) - given]

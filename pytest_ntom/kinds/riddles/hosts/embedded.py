@@ -96,8 +96,10 @@ class _Rulings(Backend):
         self.prepared = self._models is not None
 
     def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Outcome]]:
-        prompts = [request.prompt for request in requests if isinstance(request, Generate)]
-        cases = list(map(_CASE.validate_json, prompts))
+        cases = []
+        for request in requests:
+            assert isinstance(request, Generate)
+            cases.append(_CASE.validate_json(request.prompt))
         for index, ruling in enumerate(rulings(self._models, cases)):
             yield index, Reply(json.dumps(asdict(ruling)))
 

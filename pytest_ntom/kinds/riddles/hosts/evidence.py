@@ -77,6 +77,10 @@ def evidence(models: TextModels, claims: Sequence[tuple[Riddle, str]]) -> list[l
     ]
 
 
+def true_sentences(riddle: Riddle) -> list[str]:
+    return [*sentences(riddle.opening), *sentences(riddle.solution), *riddle.facts.true]
+
+
 def nearness(models: TextModels, text: str, others: Iterable[str]) -> float:
     return max((models.similarity(text, other) for other in others), default=0.0)
 
@@ -95,8 +99,7 @@ def _story(models: TextModels, riddle: Riddle, statement: str) -> str:
     story = " ".join([riddle.opening, riddle.solution, *riddle.facts.true])
     if len(story.split()) <= _KEPT_WORDS:
         return story
-    known = [*sentences(riddle.opening), *sentences(riddle.solution), *riddle.facts.true]
-    return " ".join(nearest(models, known, [statement], _STORY_WORDS))
+    return " ".join(nearest(models, true_sentences(riddle), [statement], _STORY_WORDS))
 
 
 def _has_sheet(riddle: Riddle) -> bool:
