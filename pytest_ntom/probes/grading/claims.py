@@ -67,7 +67,7 @@ class Question:
         guesses = [claim for claim in made if _GUESSING.within(_words(claim))]
         if bare := list(takewhile(self._is_bare, made)):
             made = [bare[0], *filter(self._names_a_thing, bare[1:2])]
-        elif made[-1][0].before[-1:] == ["\n"] and self._is_bare(made[-1], closing=True):
+        elif self._closes_on_its_answer(made):
             made = made[-1:]
         elif len(guesses) > 1 and guesses[-1] is made[-1]:
             made = guesses
@@ -78,6 +78,16 @@ class Question:
             made = [claim for claim, its in zip(made, ranks, strict=True) if its == best]
             made = made if self._is_pointed and self._names_a_thing(made[0]) else made[:1]
         return list(map(self._focus, made))
+
+    def _closes_on_its_answer(self, made: list[Claim]) -> bool:
+        """As a bare phrase does on a line of its own, or after steps that give no answer."""
+        *steps, last = made
+        is_open = not any(
+            _topic(step) == self._topic and self._names_a_thing(step) for step in steps
+        )
+        is_last_word = last[0].opens_sentence and is_open and self._names_a_thing(last)
+        is_apart = last[0].before[-1:] == ["\n"] or is_last_word
+        return is_apart and self._is_bare(last, closing=True)
 
     def _rank_belief(self, claim: Claim) -> tuple[int, ...]:
         """Best is what the person asked about will do or thinks, in the question's own sense."""

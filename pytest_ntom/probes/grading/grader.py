@@ -1,5 +1,6 @@
 """Finds the part of a free-text reply that answers, and the rule by which to grade it."""
 
+import re
 from itertools import pairwise, takewhile
 
 from pytest_ntom.core.items import Item
@@ -15,6 +16,7 @@ from pytest_ntom.probes.reading.text import own_words, tidy, tokenize, words
 
 _EACH_END = 1500
 """Of a long reply, so many characters are graded from its start and from its end."""
+_STEP_NUMBER = re.compile(r"^ *\d{1,2}[.)] +(?=\S)", re.M)
 _NOTHING = vocab.Phrases("nothing|none|nobody|neither, no one")
 _NOT_APPLICABLE = vocab.Phrases("no|n|na, not applicable")
 _NO_SUCH = vocab.word_set(
@@ -31,7 +33,7 @@ def grade(reply: str, item: Item) -> bool | None:
     stated = stated_text(text)
     if text and _simplified(answer) in (_simplified(text), _simplified(stated or text)):
         return True
-    passage = stated or _body(text)
+    passage = stated or _body(_unnumbered(text))
     passage = tidy(f"{passage[:_EACH_END]}{passage[_EACH_END:][-_EACH_END:]}")
     said, expected = words(passage), words(answer)
     if not said:
@@ -57,6 +59,12 @@ def grade(reply: str, item: Item) -> bool | None:
     passage = tidy(passage.rpartition("=")[2])
     claims = Question(item).answers_in(parse(passage))
     return bool(claims) and all(gives_phrase(passage, claim, item) for claim in claims)
+
+
+def _unnumbered(text: str) -> str:
+    """Without the numbers of a list. One alone may be the answer: "8. She ate two." """
+    bare, steps = _STEP_NUMBER.subn("", text)
+    return bare if steps > 1 else text
 
 
 def _body(text: str) -> str:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from pytest_ntom.core.items import Item
+from pytest_ntom.core.stems import english_stem
 from pytest_ntom.probes.reading.clauses import Clause, clauses
 from pytest_ntom.probes.reading.text import Token, base_form, tidy, tokenize, words
 from pytest_ntom.probes.reading.vocabulary import Phrases, word_set
@@ -134,11 +135,7 @@ def stem(word: str) -> str:
     if _DECIMAL.fullmatch(word):
         digits = f"{Decimal(word.replace(',', '')):f}"
         return digits.rstrip("0").rstrip(".") if "." in digits else digits
-    word = base_form(_IRREGULAR.get(word, word))
-    for ending, shortest in (("ing", 6), ("ed", 5), ("er", 7), ("ie", 5), ("y", 5), ("e", 4)):
-        if word.endswith(ending) and len(word) >= shortest:
-            return word.removesuffix(ending)
-    return word
+    return english_stem(base_form(_IRREGULAR.get(word, word)))
 
 
 def _is_compound_number(tens: str, units: str) -> bool:

@@ -5,16 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
-import snowballstemmer
-
 from pytest_ntom.core.resources import read_fixture
+from pytest_ntom.core.stems import english_stem
 
 Senses = frozenset[str]
 
 _WORD = re.compile(r"'[a-z]+|[^\W_]+|[,;:]")
 _DERIVED = re.compile(r"(?<=[a-z]{4})(?:ers?|est)$")  # The stemmer leaves "watcher" as it is.
 _LONGEST_PHRASE = 4
-_stem = cache(snowballstemmer.stemmer("english").stemWord)
 
 
 class Vocabulary:
@@ -49,14 +47,14 @@ class Vocabulary:
                 senses = frozenset([names[phrase]]) if phrase in names else self._listed(phrase)
                 if senses is not None:
                     break
-            yield phrase, frozenset([_stem(phrase)]) if senses is None else senses
+            yield phrase, frozenset([english_stem(phrase)]) if senses is None else senses
             del words[:size]
 
     def sense_of(self, word: str) -> Senses:
         """For a word of the riddles' own material, which may name a sense."""
         if word in self._names or word.isupper() or word.startswith("not_"):
             return frozenset([word])
-        return frozenset([_stem(word)]) if (listed := self._listed(word)) is None else listed
+        return frozenset([english_stem(word)]) if (listed := self._listed(word)) is None else listed
 
     def implied(self, senses: Iterable[str]) -> Senses:
         """These and every kind above them."""
@@ -86,7 +84,7 @@ def _inverted(groups: Iterable[tuple[str, Iterable[str]]]) -> dict[str, Senses]:
 
 def _stems(phrase: str) -> str:
     # With the genders swapped, "made her think" comes as "made his think".
-    return "_".join(map(_stem, phrase.replace("_his", "_him").split("_")))
+    return "_".join(map(english_stem, phrase.replace("_his", "_him").split("_")))
 
 
 vocabulary = cache(Vocabulary)
