@@ -59,6 +59,8 @@ CASES = {
         error(400, "The prompt was blocked"),
         error(400, "Input data may contain inappropriate content.", code="data_inspection_failed"),
         error(403, "Your input was flagged", metadata={"flagged_input": "The API key is invalid"}),
+        error(403, "Your input was flagged. No credits were charged."),
+        error(403, "Input rejected", metadata={"flagged_input": "The body was found"}),
         Response({"error": {"code": 403, "message": "The input was flagged by moderation"}}),
     ],
     "retry": [
@@ -82,10 +84,12 @@ CASES = {
         error(429, "Request too large for m on tokens per min (TPM): Limit 10, Requested 20"),
         error(400, "temperature must be between 0 and 1"),
         error(400, "Unknown parameter: 'moderation'"),
+        error(400, "The thinking budget exceeded what this model allows"),
         Response({"detail": [QUOTED]}, 422),
     ],
     "stop": [
         error(402, "Insufficient Balance"),
+        error(400, "Over the limit. Current cost: 10.02, Max budget: 10.0"),
         error(400, "Incorrect API key provided"),
         error(400, "Please pass a valid API key"),
         Response({"error": {"status": 402, "message": "Payment required"}}),

@@ -64,6 +64,7 @@ _RETRY_IN = re.compile(r"(?:retry|try again)(?: in| after|delay\W*) ?(\d+(?:\.\d
 _QUOTA = (
     r"insufficient[ _](quota|credit|balance|funds)|exceeded your current quota|billing_"
     r"|(credit|account) balance|(out of|no|more|enough) credit|(usage|spend(ing)?|budget) limit"
+    r"|budget_exceeded|exceeded ?budget|(cost|spend)\b.{0,40}\bbudget"
 )
 _BRIEF_LIMIT = r"(per[ _-]?|/)(min|sec)|\bminute\b|\b[rt]pm\b|retry( in| after|delay)|again in"
 _DAILY_QUOTA = r"quota.*per ?day"
@@ -107,7 +108,7 @@ def read_failure(
     message = _plain(error.get("message") or "no usable reply", redact)
     details = _plain({name: error[name] for name in error if name != "message"}, redact)
     # An error that quotes the request holds every parameter's name, and any word of a story.
-    said = " ".join(_QUOTED_REQUEST.sub("", part) for part in (message, details))
+    said = " ".join(_QUOTED_REQUEST.sub(r"\1", part) for part in (message, details))
     wait = _retry_after(headers, said)
     return FailedRequest(_cause(status, said), message[:400], status, said, wait)
 
@@ -138,18 +139,20 @@ def _cause(status: int, said: str) -> Cause:
         return re.search(pattern, said, re.I) is not None
 
     refusal = status in (400, 403, 413, 422, 451)
+    # A filter's notice may go on about other things: "No credits were charged."
+    is_filtered = refusal and says(_FILTER) and not says(_NOT_THE_FILTERS_VERDICT)
     rules = (
         (Cause.REJECTED, status == 501),
         (Cause.OVERLOADED, status >= 500 or status == 498),
         (Cause.QUOTA_SPENT, status == 402 or says(_DAILY_QUOTA)),
-        (Cause.QUOTA_SPENT, says(_QUOTA) and not says(_BRIEF_LIMIT)),
+        (Cause.QUOTA_SPENT, says(_QUOTA) and not (says(_BRIEF_LIMIT) or is_filtered)),
         (Cause.TOO_LARGE, status == 429 and says("request too large")),
         (Cause.OVERLOADED, status == 429),
         (Cause.BAD_KEY, status == 401 or says(_BAD_KEY)),
         (Cause.TOO_LARGE, status == 413 and (says(_BRIEF_LIMIT) or not says(_TOO_LONG))),
         (Cause.OVERLOADED, says(r"rate[ _]limit|overloaded")),
         (Cause.BAD_KEY, status == 403 and says(_ACCOUNT) and not says("input|prompt|content")),
-        (Cause.FILTERED, refusal and says(_FILTER) and not says(_NOT_THE_FILTERS_VERDICT)),
+        (Cause.FILTERED, is_filtered),
         (Cause.TOO_LONG, refusal and says(_TOO_LONG)),
         (Cause.OTHER_API, status in (400, 404, 405, 422) and says(_OTHER_API)),
         (Cause.UNKNOWN_MODEL, says(_NO_MODEL)),
