@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from pytest_ntom.kinds.riddles.generated.questions import HERO, PEOPLE, Names, row_of
+from pytest_ntom.kinds.riddles.generated.questions import HERO, PEOPLE, row_of
 from pytest_ntom.kinds.riddles.generated.structure import Story
-from pytest_ntom.kinds.riddles.generated.vocabulary import Senses, vocabulary
+from pytest_ntom.kinds.riddles.generated.vocabulary import Senses, Vocabulary, vocabulary_of
 
 _FACT = re.compile(r"(?:([^:]*?)([!?]?):)?([^|]*)\|?([^|]*)\|?(.*)")
 _NAME = re.compile(r"\$\w+|\b[A-Z]+\b")
@@ -29,14 +29,8 @@ class Fact(NamedTuple):
     """It would have happened, and did not."""
 
 
-def names_in(story: Story) -> Names:
-    named = [each for option in story.chosen for each in option.names.items()]
-    if not any(person == "OTHER" for person, _ in named):  # Someone whom the solver has found.
-        named.append(("SHE", "she her hers woman lady"))
-    return tuple((word, person) for person, words in named for word in words.split())
-
-
 def facts_of(story: Story) -> Iterator[Fact]:
+    vocabulary = vocabulary_of(story)
     texts = (story.outline.facts, *(option.facts for option in story.chosen))
     lines = [line for text in texts for line in _lines(text)]
     words: dict[str, str] = defaultdict(str)
@@ -47,14 +41,15 @@ def facts_of(story: Story) -> Iterator[Fact]:
     def meaning(name: str) -> Senses:
         if name[0] != "$":
             within = map(meaning, _names(words[name]))
-            return _senses(words[name]).union(vocabulary().implied([name]), *within)
+            return _senses(words[name], vocabulary).union(vocabulary.implied([name]), *within)
         if not (option := story.options.get(name[1:])):  # A twist goes with several plots.
             return _NONE
-        return _told(story.filled(option.text), names_in(story)) | _senses(option.words)
+        return _told(story.filled(option.text), vocabulary) | _senses(option.words, vocabulary)
 
     for line in lines:
         if " = " not in line:
-            yield from _facts(line, tuple((name, meaning(name)) for name in _names(line)))
+            meanings = tuple((name, meaning(name)) for name in _names(line))
+            yield from _facts(line, meanings, vocabulary)
 
 
 @cache
@@ -70,20 +65,24 @@ def _lines(text: str) -> list[str]:
 
 
 @lru_cache(2**15)
-def _facts(line: str, meanings: tuple[tuple[str, Senses], ...]) -> tuple[Fact, ...]:
+def _facts(
+    line: str, meanings: tuple[tuple[str, Senses], ...], vocabulary: Vocabulary
+) -> tuple[Fact, ...]:
     """Rival stories share most of their lines."""
     own, _, inside = line.partition(">")
     found = _FACT.fullmatch(own.strip())
     assert found, line
     subject, verbs, objects, rest = (
-        _senses(side).union(*(senses for name, senses in meanings if name in _names(side)))
+        _senses(side, vocabulary).union(
+            *(senses for name, senses in meanings if name in _names(side))
+        )
         for side in (found[1] or "", found[3], found[4], found[5])
     )
     subject = verbs if found[1] is None else subject
     subject |= {"THEY"} if "THIRD" in subject else set()
     if HERO in subject and "accident" not in verbs | objects | rest:
         objects |= {"deliberate"}
-    inner = _facts(inside, meanings)[0] if inside else None
+    inner = _facts(inside, meanings, vocabulary)[0] if inside else None
     senses = subject.union((v.lstrip("~") for v in verbs), objects, rest)
     senses |= inner.senses if inner else _NONE
     fact = Fact(subject, verbs, objects, rest, senses, inner, is_unreal=found[2] == "?")
@@ -96,15 +95,15 @@ def _names(text: str) -> list[str]:
     return _NAME.findall(text)
 
 
-@cache
-def _senses(text: str) -> Senses:
+@lru_cache(2**15)
+def _senses(text: str, vocabulary: Vocabulary) -> Senses:
     """Of the words that are no names."""
     words = _NAME.sub("", text).split()
-    each = ({word} if word[0] == "~" else vocabulary().sense_of(word) for word in words)
-    return vocabulary().implied(_NONE.union(*each))
+    each = ({word} if word[0] == "~" else vocabulary.sense_of(word) for word in words)
+    return vocabulary.implied(_NONE.union(*each))
 
 
 @cache
-def _told(text: str, names: Names) -> Senses:
-    things = (term.senses for term in row_of(text, names) if not term.senses & PEOPLE)
-    return vocabulary().implied(_NONE.union(*things))
+def _told(text: str, vocabulary: Vocabulary) -> Senses:
+    things = (term.senses for term in row_of(text, vocabulary) if not term.senses & PEOPLE)
+    return vocabulary.implied(_NONE.union(*things))

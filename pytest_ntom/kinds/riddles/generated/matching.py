@@ -9,7 +9,6 @@ from pytest_ntom.kinds.riddles.generated.questions import (
     Term,
     firm,
 )
-from pytest_ntom.kinds.riddles.generated.vocabulary import vocabulary
 from pytest_ntom.kinds.riddles.words import word_set
 
 LOOSE = word_set("involve connect")
@@ -58,7 +57,7 @@ def _says_at(row: Row, index: int, fact: Fact, holder: Term | None) -> bool:
 def _is_verb(term: Term, fact: Fact) -> bool:
     if term.is_passive and any(f"~{sense}" in fact.verbs for sense in term.senses):
         return True
-    is_done_to_subject = term.is_passive and term.senses & vocabulary().directed
+    is_done_to_subject = term.is_passive and term.is_directed
     return not (term.is_owner or is_done_to_subject or term.senses.isdisjoint(fact.verbs))
 
 

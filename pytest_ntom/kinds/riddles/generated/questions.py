@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pytest_ntom.kinds.riddles.alternatives import readings
-from pytest_ntom.kinds.riddles.generated.vocabulary import Senses, vocabulary
+from pytest_ntom.kinds.riddles.generated.vocabulary import Senses, Vocabulary
 from pytest_ntom.kinds.riddles.words import word_set
 
 HERO = "HERO"
@@ -64,6 +64,9 @@ class Term(NamedTuple):
     """It may be passed over."""
     is_owner: bool = False
     is_passive: bool = False
+    is_directed: bool = False
+    """Whoever undergoes it does not do it: "rob", but not "hide"."""
+    is_attitude: bool = False
 
     @property
     def is_person(self) -> bool:
@@ -71,19 +74,17 @@ class Term(NamedTuple):
 
 
 Row = tuple[Term, ...]
-Names = tuple[tuple[str, str], ...]
-"""Each word for one of a riddle's people, with whom it names."""
 
 
 def firm(row: Row) -> Row:
     return tuple(term for term in row if not term.is_vague)
 
 
-def read_question(text: str, names: Names) -> list[Row]:
+def read_question(text: str, vocabulary: Vocabulary) -> list[Row]:
     """A row for each of its alternatives. It is true if one of them is."""
     plain = _LEAD.sub(r"\1", text.lower())
     rows = [
-        row_of(wording, names)
+        row_of(wording, vocabulary)
         for question in _OTHER_QUESTION.split(_ASIDE.sub(" ", plain))
         for pair in _pairs(question.replace(", or ", " or "))
         for wording in readings(pair)
@@ -103,10 +104,10 @@ def _pairs(question: str) -> list[str]:
 
 
 @lru_cache(4096)
-def row_of(text: str, names: Names) -> Row:
+def row_of(text: str, vocabulary: Vocabulary) -> Row:
     plain = _UNDOING.sub(lambda found: _UNDONE[found[0]], _PERFECT.sub("did", text.lower()))
     plain = re.sub(r"\b(?:keep\w*|kept)(?= (?:\S+ ){1,3}from \w+ing)", "prevent", plain)
-    phrases = [*vocabulary().phrases(plain, dict(names)), ("", frozenset[str]())]
+    phrases = [*vocabulary.phrases(plain), ("", frozenset[str]())]
     terms: list[Term] = []
     lead: set[str] = set()
     helper = ""
@@ -122,9 +123,10 @@ def row_of(text: str, names: Names) -> Row:
             is_owner = following == "'s" or (word in ("his", "her") and bool(its_senses))
             # The hero owns nearly everything, so that tells little.
             is_his = HERO in senses and (is_owner or word == "his")
-            is_vague = is_his or bool(senses & vocabulary().vague)
+            is_vague = is_his or bool(senses & vocabulary.vague)
             is_passive = helper in _BE and bool(_PARTICIPLE.search(word.split("_")[0]))
-            terms.append(Term(senses, frozenset(lead), is_vague, is_owner, is_passive))
+            kinds = (bool(senses & each) for each in (vocabulary.directed, vocabulary.attitudes))
+            terms.append(Term(senses, frozenset(lead), is_vague, is_owner, is_passive, *kinds))
             lead = lead & PREPOSITIONS if is_owner else set()
         if word in _HELPERS or word in JOINTS or (len(terms) > 1 and senses & PEOPLE):
             helper = word

@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from pytest_ntom.core.resources import FIXTURES
-from pytest_ntom.kinds.riddles.generated.facts import names_in
 from pytest_ntom.kinds.riddles.generated.questions import JOINTS, Row, firm, read_question, row_of
 from pytest_ntom.kinds.riddles.generated.structure import Option, Story, Verdicts, swap_genders
 from pytest_ntom.kinds.riddles.generated.truth import truths
-from pytest_ntom.kinds.riddles.generated.vocabulary import Senses, vocabulary
+from pytest_ntom.kinds.riddles.generated.vocabulary import Senses, Vocabulary, vocabulary_of
 from pytest_ntom.kinds.riddles.statements import sentences
 from pytest_ntom.kinds.riddles.words import is_function_word, words
 
@@ -29,12 +28,13 @@ def name() -> str:
 
 def verdicts(question: str, rivals: Sequence[Story]) -> Verdicts | None:
     """The verdict in each of the stories that share an opening; None if it can't be placed."""
-    rows = read_question(_plain(question, rivals[0]), names_in(rivals[0]))
+    vocabulary = vocabulary_of(rivals[0])
+    rows = read_question(_plain(question, rivals[0]), vocabulary)
     is_english = any(map(is_function_word, words(question)))
     if not is_english or not all(0 < len(row) <= _MOST_TERMS for row in rows):
         return None
     true = frozenset().union(*map(truths(tuple(rivals)).of, rows))
-    if not true and all(map(_is_beside_the_point, rows)):
+    if not true and all(_is_beside_the_point(row, vocabulary) for row in rows):
         return dict.fromkeys(rivals, "not relevant")
     return {story: "yes" if story in true else "no" for story in rivals}
 
@@ -52,7 +52,7 @@ def options_in(text: str, story: Story) -> list[Option]:
         option
         for part in story.outline.hidden.values()
         for option in part.options
-        if _states(said, option, unless=given if option in story.chosen else true)
+        if _states(said, option, given if option in story.chosen else true, vocabulary_of(story))
     ]
 
 
@@ -64,8 +64,8 @@ def _plain(text: str, story: Story) -> str:
 def _said(text: str, story: Story) -> list[Senses]:
     """For each sentence, the senses that it affirms."""
     told = sentences(re.sub(r", (?:while|whereas) ", ". ", _plain(text, story)))
-    rows = (row_of(each, names_in(story)) for each in told)
-    return [vocabulary().implied(_affirmed(row)) for row in rows]
+    vocabulary = vocabulary_of(story)
+    return [vocabulary.implied(_affirmed(row_of(each, vocabulary))) for each in told]
 
 
 def _affirmed(row: Row) -> Iterator[str]:
@@ -77,18 +77,20 @@ def _affirmed(row: Row) -> Iterator[str]:
         reach = 2 if term.senses == {"not"} else reach - (not term.is_vague)
 
 
-def _is_beside_the_point(row: Row) -> bool:
+def _is_beside_the_point(row: Row, vocabulary: Vocabulary) -> bool:
     """It asks about a detail that no story settles, such as someone's age."""
     named = [term.senses for term in firm(row)]
     if any("involve" in senses for senses in named):  # "Does it matter?" takes a no.
         return False
-    return 0 < len(named) <= 2 and bool(named[-1] & vocabulary().incidental)
+    return 0 < len(named) <= 2 and bool(named[-1] & vocabulary.incidental)
 
 
-def _states(said: Sequence[Senses], option: Option, unless: Sequence[Senses]) -> bool:
+def _states(
+    said: Sequence[Senses], option: Option, unless: Sequence[Senses], vocabulary: Vocabulary
+) -> bool:
     """Whether one sentence holds a whole entry of the option's key that `unless` does not."""
 
     def holding(texts: Sequence[Senses], entry: str) -> Iterator[bool]:
-        return (all(vocabulary().sense_of(w) & text for w in entry.split()) for text in texts)
+        return (all(vocabulary.sense_of(w) & text for w in entry.split()) for text in texts)
 
     return any(any(holding(said, each)) and not any(holding(unless, each)) for each in option.key)

@@ -51,6 +51,8 @@ class Outline:
     hint: str
     facts: str
     parts: Mapping[str, Part]
+    glossaries: Sequence[Mapping[str, Any]]
+    """What words mean in this plot and these twists, where that is not what they usually do."""
 
     @property
     def hidden(self) -> dict[str, Part]:
@@ -146,10 +148,12 @@ def outlines(difficulty: int) -> dict[str, list[Outline]]:
 
 @cache
 def material() -> Any:
-    plots = sorted((FIXTURES / "fresh_riddles/plots").glob("*.yaml"))
     return read_fixture("fresh_riddles/common.yaml") | {
-        "plots": {path.stem: read_fixture(f"fresh_riddles/plots/{path.name}") for path in plots},
-        "twists": read_fixture("fresh_riddles/twists.yaml"),
+        folder: {
+            path.stem: read_fixture(f"fresh_riddles/{folder}/{path.name}")
+            for path in sorted((FIXTURES / "fresh_riddles" / folder).glob("*.yaml"))
+        }
+        for folder in ("plots", "twists")
     }
 
 
@@ -170,4 +174,5 @@ def outline_of(plot: str, *twists: str) -> Outline:
             key: Part(tuple(Option(**each) for each in part["options"]), part.get("hints", ()))
             for key, part in parts.items()
         },
+        glossaries=[layer.get("glossary", {}) for layer in layers],
     )

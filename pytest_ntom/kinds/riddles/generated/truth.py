@@ -7,11 +7,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from pytest_ntom.kinds.riddles.generated.facts import Fact, facts_of, names_in
+from pytest_ntom.kinds.riddles.generated.facts import Fact, facts_of
 from pytest_ntom.kinds.riddles.generated.matching import LOOSE, says
 from pytest_ntom.kinds.riddles.generated.questions import JOINTS, RELATIVE, Row, Term, firm, row_of
 from pytest_ntom.kinds.riddles.generated.structure import Story
-from pytest_ntom.kinds.riddles.generated.vocabulary import Senses, vocabulary
+from pytest_ntom.kinds.riddles.generated.vocabulary import Senses, vocabulary_of
 from pytest_ntom.kinds.riddles.words import word_set
 
 Stories = frozenset[Story]
@@ -19,21 +19,22 @@ Stories = frozenset[Story]
 _PURPOSE = word_set("to so in_order")
 _UNREAL = word_set("would could might about_to going_to will if")
 _ANYONE = word_set("human ANYONE")
-_HERO, _THIRD, _WANT, _INVOLVED, _TRUTH = (
-    Term(word_set(sense)) for sense in ("HERO", "THIRD", "want", "involve", "TRUTH")
+_HERO, _THIRD, _INVOLVED, _TRUTH = (
+    Term(word_set(sense)) for sense in ("HERO", "THIRD", "involve", "TRUTH")
 )
+_WANT = Term(word_set("want"), is_attitude=True)
 
 
 class Truths:
     def __init__(self, rivals: Sequence[Story]) -> None:
-        self._all, names = frozenset(rivals), names_in(rivals[0])
+        self._all, vocabulary = frozenset(rivals), vocabulary_of(rivals[0])
         self._facts: dict[Fact, set[Story]] = defaultdict(set)
         self._quoted: dict[tuple[Senses, ...], set[Story]] = defaultdict(set)
         for story in rivals:
             for fact in facts_of(story):
                 self._facts[fact].add(story)
             for option in story.chosen:
-                self._quoted[_senses(row_of(story.filled(option.text), names))].add(story)
+                self._quoted[_senses(row_of(story.filled(option.text), vocabulary))].add(story)
         self._holding: dict[str, set[Story]] = defaultdict(set)
         for fact, stories in self._facts.items():
             for sense in fact.senses:
@@ -86,7 +87,7 @@ def _without_not(row: Row) -> Row:
     """Empty if the row is no denial. A later "not", as in "Did he hope that nobody would come?",
     is part of what is meant."""
     for index, term in enumerate(row[:-1]):
-        if index and (term.senses & vocabulary().attitudes or term.lead & (JOINTS | _PURPOSE)):
+        if index and (term.is_attitude or term.lead & (JOINTS | _PURPOSE)):
             break
         if term.senses == {"not"}:
             following = row[index + 1]
@@ -102,7 +103,7 @@ def _cuts(row: Row) -> Iterator[tuple[Row, list[Row]]]:
         head, tail = row[:index], row[index:]
         last, lead = head[-1], tail[0].lead
         clause = [tail] * (len(tail) > 1)
-        if last.senses & vocabulary().attitudes:
+        if last.is_attitude:
             # "Did it show that he knew?", "Did it make him hope?"
             yield (*head, _TRUTH), clause if tail[0].is_person else [*clause, (subject, *tail)]
             if "want" in last.senses and index > 1 and not row[0].is_person:
