@@ -93,6 +93,7 @@ CASES = {
         error(400, "Incorrect API key provided"),
         error(400, "Please pass a valid API key"),
         Response({"error": {"status": 402, "message": "Payment required"}}),
+        error(403, "The security token has expired"),
         error(403, "Your account has been flagged and suspended"),
         Response({"error": {"code": 401, "message": "No auth credentials found"}}),
         finished("error", error={"code": 402, "message": "Payment required"}),

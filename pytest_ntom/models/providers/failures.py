@@ -73,7 +73,7 @@ _BAD_KEY = (
     r"|api[ _-]?key[ _](is |has |was )?(not valid|invalid|expired|not found|missing)"
 )
 _CREDENTIALS = r"api[ _-]?key|authenticat|authorization|credential"
-_ACCOUNT = r"\bkey\b|permission|account|organi[sz]ation|project|country|region"
+_ACCOUNT = r"\b(key|token)\b|credential|permission|account|organi[sz]ation|project|country|region"
 _FILTER = (
     r"content[ _-]?(filter|policy|management|exists risk)|invalid_prompt|moderation|flagged"
     r"|safety (system|filter|polic|reason)|prohibited[ _]content|guardrail|data_?inspection"
