@@ -25,6 +25,9 @@ _ASIDE = re.compile(
     r"|,? ?\b(?:such as|for example|e\.g\.|rather than|as opposed to|instead of"
     r"|apart from|besides)|,? (?:and|but) not|, not) [^?,]*(?:, [^?,]*,? or [^?,]*)?"
 )
+_ONLY_EXAMPLES = re.compile(
+    r"\b(?:do |go )?some(?:thing|one|body|where)(?: else)?,? (?:such as|like|for example|e\.g\.),? "
+)
 _LEAD = re.compile(
     r"^(?:\W*(?:so|and|then|okay|ok|now|well|to clarify|just to confirm)\b\W*)*"
     r"(?:(?:is|would|could|might) it (?:be )?(?:true|correct|right|possible|the case"
@@ -67,6 +70,8 @@ class Term(NamedTuple):
     is_directed: bool = False
     """Whoever undergoes it does not do it: "rob", but not "hide"."""
     is_attitude: bool = False
+    is_agent: bool = False
+    """It is someone, and not something."""
 
     @property
     def is_person(self) -> bool:
@@ -82,7 +87,7 @@ def firm(row: Row) -> Row:
 
 def read_question(text: str, vocabulary: Vocabulary) -> list[Row]:
     """A row for each of its alternatives. It is true if one of them is."""
-    plain = _LEAD.sub(r"\1", text.lower())
+    plain = _ONLY_EXAMPLES.sub("", _LEAD.sub(r"\1", text.lower()))
     rows = [
         row_of(wording, vocabulary)
         for question in _OTHER_QUESTION.split(_ASIDE.sub(" ", plain))
@@ -126,7 +131,9 @@ def row_of(text: str, vocabulary: Vocabulary) -> Row:
             is_vague = is_his or bool(senses & vocabulary.vague)
             is_passive = helper in _BE and bool(_PARTICIPLE.search(word.split("_")[0]))
             kinds = (bool(senses & each) for each in (vocabulary.directed, vocabulary.attitudes))
-            terms.append(Term(senses, frozenset(lead), is_vague, is_owner, is_passive, *kinds))
+            is_agent = not is_owner and bool(vocabulary.implied(senses) & (PEOPLE | {"THIRD"}))
+            flags = (is_vague, is_owner, is_passive, *kinds, is_agent)
+            terms.append(Term(senses, frozenset(lead), *flags))
             lead = lead & PREPOSITIONS if is_owner else set()
         if word in _HELPERS or word in JOINTS or (len(terms) > 1 and senses & PEOPLE):
             helper = word

@@ -98,7 +98,9 @@ def _without_not(row: Row) -> Row:
 
 def _cuts(row: Row) -> Iterator[tuple[Row, list[Row]]]:
     """Each way to cut it in two, with each way to give the second part what it leaves out."""
-    subject = row[0] if row[0].is_person else _HERO
+    first = next((term for term in row if not term.is_owner), row[0])
+    is_agent = first.is_person or first.is_agent
+    subject = first if is_agent else _HERO
     for index in range(1, len(row)):
         head, tail = row[:index], row[index:]
         last, lead = head[-1], tail[0].lead
@@ -106,7 +108,7 @@ def _cuts(row: Row) -> Iterator[tuple[Row, list[Row]]]:
         if last.is_attitude:
             # "Did it show that he knew?", "Did it make him hope?"
             yield (*head, _TRUTH), clause if tail[0].is_person else [*clause, (subject, *tail)]
-            if "want" in last.senses and index > 1 and not row[0].is_person:
+            if "want" in last.senses and index > 1 and not is_agent:
                 thing = (*head[:-1], *tail)  # "Was the cake meant to ...?"
                 yield (
                     (*head[:-1], _INVOLVED),
@@ -118,8 +120,13 @@ def _cuts(row: Row) -> Iterator[tuple[Row, list[Row]]]:
             continue
         if lead & _PURPOSE and "be" not in lead:
             yield head, [(subject, _WANT, *tail)]
+        if last.is_agent and index > 1 and not lead and len(tail) > 1 and not tail[0].is_agent:
+            yield (
+                head,
+                [(_THIRD if last.senses <= _ANYONE else last._replace(lead=frozenset()), *tail)],
+            )
         if lead & JOINTS:
-            yield head, clause if tail[0].is_person else [*clause, (head[0], *tail)]
+            yield head, clause if tail[0].is_person else [*clause, (first, *tail)]
         if "if" in lead and row[0].lead & _UNREAL:  # What would have come of it is the point.
             yield head, [(*tail[-1:], _INVOLVED)]
         if lead & RELATIVE or (tail[0].is_person and last.senses & (_ANYONE | {"PERSON"})):
