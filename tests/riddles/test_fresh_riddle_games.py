@@ -21,6 +21,7 @@ from pytest_ntom.core.settings import Settings
 from pytest_ntom.kinds.riddles.generated.games import fresh_riddles
 from pytest_ntom.kinds.riddles.generated.structure import Story, outline_of, outlines, swap_genders
 
+RULES_WARNING = "Rules read the questions, and misread some."
 SUITE = "suites/test_fresh_riddles.py"
 
 
@@ -171,6 +172,7 @@ def test_the_suite_reports_in_rows_of_its_own_and_is_gated(ntom, server):
     good = ntom("--model=ideal", *options, "--ntom-min=fresh_riddles=1")
     assert good.code == 0
     assert "ideal 8/8 5.0 0.0 5 100.0 1.00" in good.words
+    assert RULES_WARNING in good.words
     assert not good.run["riddles"]
     row = good.run["fresh_riddles"][0]
     assert (row["explanations"], row["efficiency"], row["bits"]) == (16, 1, [1, 1, 1, 1, None])
@@ -179,6 +181,14 @@ def test_the_suite_reports_in_rows_of_its_own_and_is_gated(ntom, server):
     poor = ntom("--model=poor", *options, f"--ntom-baseline={good.folder}")
     assert poor.code == 1
     assert [each["suite"] for each in poor.run["gate"]["regressions"]] == ["fresh_riddles"]
+
+
+def test_two_solvers_share_a_table_under_a_warning_about_the_rules(ntom, server):
+    server(solvers(riddles(1, 2)))
+    study = ntom("--model=ideal,poor", SUITE, "--ntom-sample=2", "--ntom-max-questions=5")
+    report = " ".join((study.folder / "report.md").read_text("utf-8").replace("|", "").split())
+    assert "ideal 2/2 5.0 0.0 5 100.0 1.00 poor 0/2" in report
+    assert report.count(RULES_WARNING) == 1
 
 
 def test_a_model_reads_and_the_structure_gives_the_truth(ntom, server):
@@ -206,7 +216,9 @@ def test_a_model_reads_and_the_structure_gives_the_truth(ntom, server):
 
     server(answer)
     options = "--ntom-host=reader", "--ntom-difficulty=1", "--ntom-sample=1"
-    (row,) = ntom("--model=solver", SUITE, *options).run["fresh_riddles"]
+    outcome = ntom("--model=solver", SUITE, *options)
+    (row,) = outcome.run["fresh_riddles"]
+    assert RULES_WARNING not in outcome.words
     assert (row["solved"], row["questions"], row["unplaced"]) == (True, 5, 2)
     assert row["bits"] == pytest.approx([log2(4 / 3), None, 0, None, None, log2(3), None])
     assert all(story.told(option.text) in prompt for option in hidden for prompt in prompts)

@@ -17,6 +17,11 @@ _KEY = Note(
     "ideally 1.",
     "quiet",
 )
+_READ_BY_RULES = Note(
+    "Rules read the questions, and misread some. For figures to publish, name a strong model as "
+    "their reader with --ntom-host.",
+    "warn",
+)
 
 
 def fresh_riddles(run: Run) -> Section:
@@ -69,6 +74,8 @@ def _totals(runs: Mapping[str, Sequence[FreshGame]]) -> list[Block]:
         for label, games in runs.items()
         for note in _notes(games)
     ]
+    if not all(games[0].game.host_model for games in runs.values()):
+        notes.append(_READ_BY_RULES)
     if len({frozenset(each.game.riddle for each in games) for games in runs.values()}) > 1:
         notes.append(Note("The runs are not on the same riddles.", "warn"))
     return [*tables, _KEY, *notes]
