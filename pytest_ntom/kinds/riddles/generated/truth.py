@@ -15,13 +15,13 @@ from pytest_ntom.kinds.riddles.generated.vocabulary import Senses, vocabulary_of
 from pytest_ntom.kinds.riddles.words import word_set
 
 Stories = frozenset[Story]
+Cut = tuple[Row, list[Row]]
 
 _PURPOSE = word_set("to so in_order")
 _UNREAL = word_set("would could might about_to going_to will if")
 _ANYONE = word_set("human ANYONE")
-_HERO, _THIRD, _INVOLVED, _TRUTH = (
-    Term(word_set(sense)) for sense in ("HERO", "THIRD", "involve", "TRUTH")
-)
+_HERO, _THIRD = (Term(word_set(sense), is_agent=True) for sense in ("HERO", "THIRD"))
+_INVOLVED, _TRUTH = (Term(word_set(sense)) for sense in ("involve", "TRUTH"))
 _WANT = Term(word_set("want"), is_attitude=True)
 
 
@@ -96,39 +96,42 @@ def _without_not(row: Row) -> Row:
     return ()
 
 
-def _cuts(row: Row) -> Iterator[tuple[Row, list[Row]]]:
+def _cuts(row: Row) -> Iterator[Cut]:
     """Each way to cut it in two, with each way to give the second part what it leaves out."""
-    first = next((term for term in row if not term.is_owner), row[0])
-    is_agent = first.is_person or first.is_agent
-    subject = first if is_agent else _HERO
+    topic = next((term for term in row if not term.is_owner), row[0])
     for index in range(1, len(row)):
         head, tail = row[:index], row[index:]
-        last, lead = head[-1], tail[0].lead
-        clause = [tail] * (len(tail) > 1)
+        last = head[-1]
         if last.is_attitude:
-            # "Did it show that he knew?", "Did it make him hope?"
-            yield (*head, _TRUTH), clause if tail[0].is_person else [*clause, (subject, *tail)]
-            if "want" in last.senses and index > 1 and not is_agent:
-                thing = (*head[:-1], *tail)  # "Was the cake meant to ...?"
-                yield (
-                    (*head[:-1], _INVOLVED),
-                    [thing, (_HERO, _WANT, *thing), (_HERO, _WANT, *tail)],
-                )
-            if "pretend" not in last.senses:
-                continue
-        if index == 1 and not (last.is_vague or last.lead & {"it", "there"}):
-            continue
-        if lead & _PURPOSE and "be" not in lead:
-            yield head, [(subject, _WANT, *tail)]
-        if last.is_agent and index > 1 and not lead and len(tail) > 1 and not tail[0].is_agent:
-            yield (
-                head,
-                [(_THIRD if last.senses <= _ANYONE else last._replace(lead=frozenset()), *tail)],
-            )
-        if lead & JOINTS:
-            yield head, clause if tail[0].is_person else [*clause, (first, *tail)]
-        if "if" in lead and row[0].lead & _UNREAL:  # What would have come of it is the point.
-            yield head, [(*tail[-1:], _INVOLVED)]
-        if lead & RELATIVE or (tail[0].is_person and last.senses & (_ANYONE | {"PERSON"})):
-            whom = _THIRD if last.senses <= _ANYONE else last._replace(lead=frozenset())
-            yield head, [(*tail, whom) if tail[0].is_person else (whom, *tail)]
+            yield from _cuts_after_attitude(head, tail, topic)
+        has_clause = index > 1 or last.is_vague or last.lead & {"it", "there"}
+        if has_clause and (not last.is_attitude or "pretend" in last.senses):
+            yield from _cuts_after_clause(head, tail, topic)
+
+
+def _cuts_after_attitude(head: Row, tail: Row, topic: Term) -> Iterator[Cut]:
+    """As in "Did it show that he knew?" and "Did it make him hope?" """
+    yield (*head, _TRUTH), _clauses(tail, topic if topic.is_agent else _HERO)
+    if "want" in head[-1].senses and len(head) > 1 and not topic.is_agent:
+        thing = (*head[:-1], *tail)  # "Was the cake meant to ...?"
+        yield (*head[:-1], _INVOLVED), [thing, (_HERO, _WANT, *thing), (_HERO, _WANT, *tail)]
+
+
+def _cuts_after_clause(head: Row, tail: Row, topic: Term) -> Iterator[Cut]:
+    last, first, lead = head[-1], tail[0], tail[0].lead
+    whom = _THIRD if last.senses <= _ANYONE else last._replace(lead=frozenset())
+    if lead & _PURPOSE and "be" not in lead:
+        yield head, [(topic if topic.is_agent else _HERO, _WANT, *tail)]
+    if lead & JOINTS:
+        yield head, _clauses(tail, topic)
+    if "if" in lead and head[0].lead & _UNREAL:  # What would have come of it is the point.
+        yield head, [(*tail[-1:], _INVOLVED)]
+    if lead & RELATIVE or (first.is_person and last.senses & (_ANYONE | {"PERSON"})):
+        yield head, [(*tail, whom) if first.is_person else (whom, *tail)]
+    if last.is_agent and head[1:] and tail[1:] and not (lead or first.is_agent):
+        yield head, [(whom, *tail)]  # "... someone watching the house"
+
+
+def _clauses(tail: Row, subject: Term) -> list[Row]:
+    """It may have a subject of its own, or go on with the earlier one."""
+    return [tail] * (len(tail) > 1) + [(subject, *tail)] * (not tail[0].is_person)
