@@ -12,7 +12,7 @@ from pytest_ntom.core.errors import NtomError
 from pytest_ntom.core.requests import Generate
 from pytest_ntom.kinds.search.climb import climb
 from pytest_ntom.models.runner import Runner
-from pytest_ntom.strategies import deep_twins
+from pytest_ntom.strategies import deep_items, deep_twins
 from pytest_ntom.world.open.parsing import parse_tale
 from pytest_ntom.world.open.tales import find_twin
 from support.planted import planted
@@ -152,6 +152,15 @@ def test_drawn_twins_have_other_answers_that_the_slow_oracle_bears_out(pair):
     for tale, item in zip((first, second), pair, strict=True):
         worlds = PossibleWorlds(tale.events, tale.question.thing)
         assert worlds.places(tale.question.minds) == {item.answer}
+
+
+@settings(max_examples=10, derandomize=True, database=None, deadline=None)
+@given(deep_items(order=2, depth=3))
+def test_a_drawn_item_is_as_deep_as_asked_and_the_slow_oracle_bears_it_out(item):
+    tale = read(item)
+    assert (len(tale.question.minds), tale.depth >= 3) == (2, True)
+    worlds = PossibleWorlds(tale.events, tale.question.thing)
+    assert worlds.places(tale.question.minds) == {item.answer}
 
 
 def test_a_strategy_names_its_limits():
