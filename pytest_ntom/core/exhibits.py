@@ -81,7 +81,7 @@ def tabled(
     )
 
 
-def listed(name: str, caption: str, table: Table) -> Exhibit:
+def as_exhibit(name: str, caption: str, table: Table) -> Exhibit:
     """A report's table as it is. What stands aside in a cell gets a column of its own."""
     records = [
         {

@@ -8,7 +8,7 @@ from itertools import count
 
 from pytest_ntom.core.blocks import Curves, Note, Section, Table
 from pytest_ntom.core.errors import NtomError
-from pytest_ntom.core.exhibits import Estimate, Exhibit, Graph, listed, plotted, without_sweeps
+from pytest_ntom.core.exhibits import Estimate, Exhibit, Graph, as_exhibit, plotted, without_sweeps
 from pytest_ntom.core.run import Run
 from pytest_ntom.kinds.registry import kinds_in
 from pytest_ntom.report.comparison import side_by_side
@@ -41,7 +41,7 @@ def _exhibits(section: Section) -> Iterator[Exhibit]:
             if isinstance(block, Curves):
                 yield plotted(title, caption, _plot(block))
             elif block.rows and not (block.folded and has_main_table):
-                yield listed(title, caption, block)
+                yield as_exhibit(title, caption, block)
 
 
 def _plot(curves: Curves) -> Graph:

@@ -77,6 +77,10 @@ def evidence(models: TextModels, claims: Sequence[tuple[Riddle, str]]) -> list[l
     ]
 
 
+def true_story(riddle: Riddle) -> str:
+    return " ".join([riddle.opening, riddle.solution, *riddle.facts.true])
+
+
 def true_sentences(riddle: Riddle) -> list[str]:
     return [*sentences(riddle.opening), *sentences(riddle.solution), *riddle.facts.true]
 
@@ -96,7 +100,7 @@ def nearest(models: TextModels, texts: Sequence[str], to: Sequence[str], room: i
 
 
 def _story(models: TextModels, riddle: Riddle, statement: str) -> str:
-    story = " ".join([riddle.opening, riddle.solution, *riddle.facts.true])
+    story = true_story(riddle)
     if len(story.split()) <= _KEPT_WORDS:
         return story
     return " ".join(nearest(models, true_sentences(riddle), [statement], _STORY_WORDS))
@@ -122,7 +126,7 @@ def _signs(models: TextModels, riddle: Riddle, statement: str) -> tuple[float, f
 
 @lru_cache(256)
 def _vocabulary(riddle: Riddle) -> _Vocabulary:
-    true = " ".join([riddle.opening, riddle.solution, *riddle.facts.true])
+    true = true_story(riddle)
     known = topics(true)
     false = topic_words(" ".join(riddle.facts.false))
     return _Vocabulary(known, set(topic_words(true)), {w for w in false if not topics(w) <= known})

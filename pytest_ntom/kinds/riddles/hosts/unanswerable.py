@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pytest_ntom.kinds.riddles.hosts.evidence import true_story
 from pytest_ntom.kinds.riddles.record import Turn, Verdict
 from pytest_ntom.kinds.riddles.riddle import Riddle
 from pytest_ntom.kinds.riddles.statements import affirmed, subject_of
@@ -41,7 +42,7 @@ _DEEDS = {
 
 def is_incidental(riddle: Riddle, statement: str) -> bool:
     """Whether all that it asks beyond the story is something like the weather or a colour."""
-    story = " ".join([riddle.opening, riddle.solution, *riddle.facts.true])
+    story = true_story(riddle)
     new = topics(statement) - topics(story) - _FILLING
     return any(
         new and new <= topics(" ".join(matter)) and matter.isdisjoint(words(story))
