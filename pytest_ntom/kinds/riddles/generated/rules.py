@@ -11,9 +11,13 @@ from pytest_ntom.kinds.riddles.generated.structure import Option, Story, Verdict
 from pytest_ntom.kinds.riddles.generated.truth import truths
 from pytest_ntom.kinds.riddles.generated.vocabulary import Senses, Vocabulary, vocabulary_of
 from pytest_ntom.kinds.riddles.statements import sentences
-from pytest_ntom.kinds.riddles.words import is_function_word, words
+from pytest_ntom.kinds.riddles.words import FUNCTION_WORDS, is_function_word, words
 
 VERSION = 1
+_NO_NOUN = "|".join(sorted(FUNCTION_WORDS - {"own", "other", "only", "same"}))
+_HER_AS_OBJECT = re.compile(
+    rf"\b(?:ma[kd]e|making|let|get|got) her\b(?! own)|\bher(?=[,.?]|$| (?:{_NO_NOUN})\b)"
+)
 _MOST_TERMS = 40
 """No longer question is one question, and the ways to cut it grow fast."""
 
@@ -58,7 +62,7 @@ def options_in(text: str, story: Story) -> list[Option]:
 
 def _plain(text: str, story: Story) -> str:
     text = text.replace("\u2019", "'")
-    return swap_genders(text) if story.swapped else text
+    return swap_genders(_HER_AS_OBJECT.sub(r"\g<0>~", text)) if story.swapped else text
 
 
 def _said(text: str, story: Story) -> list[Senses]:

@@ -47,6 +47,8 @@ class Truths:
         def true(row: Row) -> Stories:
             if row not in known:  # Set at once, as a cut can lead back to the same row.
                 known[row] = self._said(row, may_be_unreal)
+                if len(row) > 2 and row[-2].is_owner and not row[-2].is_vague:
+                    known[row] |= self._said(_with_of(row), may_be_unreal)
                 for head, tails in _cuts(row):
                     if stories := true(head):
                         known[row] |= stories & frozenset().union(*map(true, tails))
@@ -81,6 +83,13 @@ def _senses(row: Row) -> tuple[Senses, ...]:
 
 def _named(row: Row) -> list[Senses]:
     return [term.senses for term in firm(row) if not term.senses & (LOOSE | {"HERO", "SHE"})]
+
+
+def _with_of(row: Row) -> Row:
+    """Ends on "the friend of the killer" for "the killer's friend"."""
+    *start, owner, owned = row
+    after = owner._replace(is_owner=False, lead=word_set("of"))
+    return (*start, owned._replace(lead=owner.lead), after)
 
 
 def _without_not(row: Row) -> Row:
@@ -122,8 +131,10 @@ def _cuts_after_clause(head: Row, tail: Row, topic: Term) -> Iterator[Cut]:
     whom = _THIRD if last.senses <= _ANYONE else last._replace(lead=frozenset())
     if lead & _PURPOSE and "be" not in lead:
         yield head, [(topic if topic.is_agent else _HERO, _WANT, *tail)]
-    if lead & JOINTS:
+    if lead & JOINTS and not (lead >= {"so", "that"} and topic.is_agent):
         yield head, _clauses(tail, topic)
+    if lead & JOINTS and first.is_pronoun and topic.is_agent and "OTHER" not in topic.senses:
+        yield head, [(topic, *tail[1:])]  # "Did the opponent lose because he had cheated?"
     if "if" in lead and head[0].lead & _UNREAL:  # What would have come of it is the point.
         yield head, [(*tail[-1:], _INVOLVED)]
     if lead & RELATIVE or (first.is_person and last.senses & (_ANYONE | {"PERSON"})):

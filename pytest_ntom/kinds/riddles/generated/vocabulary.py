@@ -12,8 +12,10 @@ from pytest_ntom.core.stems import english_stem
 from pytest_ntom.kinds.riddles.generated.structure import Outline, Story
 
 Senses = frozenset[str]
+Phrase = tuple[str, Senses]
 
 _WORD = re.compile(r"'[a-z]+|[^\W_]+|[,;:]")
+_OWNER = re.compile(r"(?<=[a-z])'")
 _DERIVED = re.compile(r"(?<=[a-z]{4})(?:ers?|est)$")  # The stemmer leaves "watcher" as it is.
 _LONGEST_PHRASE = 5
 
@@ -32,7 +34,11 @@ class Vocabulary:
         alone = (*apart, *self.incidental, *dict(kinds), *self._above)
         self._exact = {word: frozenset([word]) for word in alone}
         for glossary in glossaries:
-            lines = list(filter(None, map(str.split, glossary.get("senses", "").splitlines())))
+            lines = list(
+                filter(
+                    None, map(str.split, _OWNER.sub("_'", glossary.get("senses", "")).splitlines())
+                )
+            )
             self._names.update(name for name, *_ in lines)
             listed = _inverted((line[0], line) for line in lines)
             listed |= dict.fromkeys((*glossary.get("ignored", "").split(), *",;:"), frozenset())
@@ -50,7 +56,7 @@ class Vocabulary:
         named._people = {word: frozenset([name]) for name, its in people for word in its.split()}
         return named
 
-    def phrases(self, text: str) -> Iterator[tuple[str, Senses]]:
+    def phrases(self, text: str) -> Iterator[Phrase]:
         """The text's words and phrases. One that adds nothing has no sense, and one that is not
         listed is a sense of its own."""
         words = _WORD.findall(text.lower())
@@ -118,5 +124,4 @@ def _inverted(groups: Iterable[tuple[str, Iterable[str]]]) -> dict[str, Senses]:
 
 
 def _stems(phrase: str) -> str:
-    # With the genders swapped, "made her think" comes as "made his think".
-    return "_".join(map(english_stem, phrase.replace("_his", "_him").split("_")))
+    return "_".join(map(english_stem, phrase.split("_")))
