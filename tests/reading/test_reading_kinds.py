@@ -48,6 +48,7 @@ NAMES_ANOTHER_AFTERWARDS = [
     "Usually the answer is a. In this case, the answer is b.",
     "She is more likely to check the tin than the jar.",
     "Compared with a, b is better.",
+    'The answer is b.\nFor the question "Where was it at first?" the answer would be a.',
 ]
 REVIEWS = [
     "Let's look at each answer:\na. jar: at first.\nb. tin: she saw it go.\nc. pot: no.\n\nb",
@@ -61,6 +62,8 @@ REVIEWS = [
     "| a | jar | wrong |\n| b | tin | correct |\n| c | pot | wrong |",
     "b. tin\n\nThe others:\na. jar: she saw it leave.\nc. pot: not in the story.",
     "a. jar → no\nb. tin → yes",
+    "Take a, the jar. She saw it emptied. Take b, the tin. She saw it filled. That leaves b.",
+    "Take a, the jar. It is empty. Take b, the tin. She watched. I am left with b as the answer.",
     "❌ a. jar\n✅ b. tin\n❌ c. pot",
     "A: she left it there.\nB: she watched it go there.\nC: absent.\nIn conclusion, B fits best.",
 ]

@@ -178,7 +178,8 @@ def verdict(rest: list[str]) -> bool | None:
     at = 1 if rest[:1] == [")"] else 0
     if at < len(rest) and rest[at] in ("-", ":", "("):
         return bare_verdict(rest[at + 1 :])
-    if rest[at : at + 1] == ["the"] and vocab.RIGHT.at(rest, at + 1):  # "That makes b the best".
+    called = at + (rest[at : at + 1] == ["as"])  # "That makes b the best", "b as the answer".
+    if rest[called : called + 1] == ["the"] and vocab.RIGHT.at(rest, called + 1):
         return True
     for start in (at, at + 1):  # One noun may come first, as in "the red drawer is empty".
         start = vocab.BEFORE_A_VERDICT.skip(rest, start)

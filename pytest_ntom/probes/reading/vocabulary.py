@@ -179,7 +179,7 @@ HERE = Phrases("this|these|that|those|all|my|our|story|above|short|sum|end|fact|
 FILLER = Phrases(
     "option|choice|letter|answer|final|probably|definitely|clearly|most|likely|therefore|so|thus"
     "|sure|okay|well|in|inside|on|at|the|a|an, it|that is, is it, it must|should be, it has to be, "
-    "going with, 选项|在|是|答案"
+    "going with, that|this leaves only?, 选项|在|是|答案"
 )
 NO_ANSWER = Phrases("none|neither|both|either|unknown|unclear, n / a, 都不|无|没有")
 SECOND_THOUGHT = Phrases(
