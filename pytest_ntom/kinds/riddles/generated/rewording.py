@@ -10,7 +10,7 @@ _ASIDE = re.compile(
     r"|apart from|besides)|,? (?:and|but) not|, not) [^?,]*(?:, [^?,]*,? or [^?,]*)?"
 )
 _ONLY_EXAMPLES = re.compile(
-    r"\b(?:do |go )?some(?:thing|one|body|where)(?: else)?,? (?:such as|like|for example|e\.g\.),? "
+    r"\b(?:do |go )?some(?:thing|one|body|where),? (?:such as|like|for example|e\.g\.),? "
 )
 _LEAD = re.compile(
     r"^(?:\W*(?:so|and|then|okay|ok|now|well|to clarify|just to confirm)\b\W*)*"

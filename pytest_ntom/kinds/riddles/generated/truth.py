@@ -53,7 +53,8 @@ class Truths:
                     if stories := true(head):
                         known[row] |= stories & frozenset().union(*map(true, tails))
                 if not known[row] and (positive := _without_not(row)) and self._possible(positive):
-                    known[row] = self._all - true(positive)
+                    granted = _before_denial(row)
+                    known[row] = (true(granted) if granted else self._all) - true(positive)
             return known[row]
 
         return frozenset(self._quoted.get(_senses(whole), ())) or true(whole)
@@ -103,6 +104,13 @@ def _without_not(row: Row) -> Row:
             lead = following.lead | term.lead | (set() if index else {"it"})
             return (*row[:index], following._replace(lead=lead), *row[index + 2 :])
     return ()
+
+
+def _before_denial(row: Row) -> Row:
+    """What a late "not" leaves standing: "he posed as a man" in "... who was not afraid"."""
+    at = next(index for index, term in enumerate(row) if term.senses == {"not"})
+    is_clause = len(firm(row[:at])) > 2 or (at > 1 and row[at].lead & RELATIVE)
+    return row[:at] if is_clause else ()
 
 
 def _cuts(row: Row) -> Iterator[Cut]:
