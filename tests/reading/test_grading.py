@@ -144,7 +144,8 @@ FETE = "At the school fete in the park, Ada gave a scarf to Ben. He said that th
              "The drawer. Wait, he was out. He will look under the mat.",
              "1. Leo hides the key.\n2. His sister moves it to the drawer.\n\n**The mat**",
              "She put it in the drawer. He missed that. The mat.",
-             "He will look under the mat. Sly sister!"],
+             "He will look under the mat. Sly sister!",
+             "He missed the move, so as far as he knows it is still under the mat."],
             ["He hid it under the mat, but he'll search the drawer.",
              "The key was under the mat. Leo will open the drawer.",
              "Leo left it under the mat; however, he will look in the drawer.",
@@ -170,6 +171,13 @@ FETE = "At the school fete in the park, Ada gave a scarf to Ben. He said that th
              "Leo thinks it is in the drawer. It is really under the mat."],
         ),
         (
+            "Al and Bo agree to meet at the pier. Bo goes to the mall and can't reach Al.",
+            "Where will Al go to meet Bo?", "pier",
+            ["Bo will be at the mall. Al will show up at the pier.",
+             "You might say the mall. But Al agreed to something else.\nHe goes to the pier."],
+            ["Bo will be at the pier. Al will show up at the mall."],
+        ),
+        (
             FETE, "Where was the fete?", "The fete was held in the park.",
             ["In the park", "It took place in a park."],
             ["The fete was held in the gym.", "The fete was held.", "It was held at noon."],
@@ -188,9 +196,10 @@ FETE = "At the school fete in the park, Ada gave a scarf to Ben. He said that th
         ),
         (
             FETE, "What did Ben say?", "Ben said that the scarf was ugly.",
-            ["That the scarf was ugly.", '"The scarf is ugly."'],
+            ["That the scarf was ugly.", '"The scarf is ugly."', "He let slip that it was ugly."],
             ["Ben said that the scarf was lovely.", "Ben said that the scarf was not ugly.",
-             "Ben said that he lost the scarf.", "Ben said that Ada gave the scarf."],
+             "Ben said that he lost the scarf.", "Ben said that Ada gave the scarf.",
+             "He denied that it was ugly.", "He never said that it was ugly."],
         ),
         (
             FETE, "What does Ada do for a living?", "Ada works as a nurse.",

@@ -131,6 +131,12 @@ def test_chinese(reply, expected):
         (("是", "不是"), "答案是B。", "不是"),
         (("是", "不是"), "是的\uff0c她知道。", "是"),
         (("知道", "不知道"), "她不知道。", "不知道"),
+        (("書包", "抽屜"), "她不會去書包裡找\uff0c會去抽屜找。", "抽屜"),
+        (
+            ("生气", "高兴"),
+            "A生气\uff0c没有理由\uff1bB高兴\uff0c合乎情理。总而言之\uff0cB正确。",
+            "高兴",
+        ),
         (("Ankara", "İstanbul"), "ISTANBUL", "İstanbul"),
         (("Isparta", "İzmir"), "Cevap: izmir'de", "İzmir"),
         (("kap\u0131", "masa"), "KAPI", "kap\u0131"),

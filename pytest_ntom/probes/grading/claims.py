@@ -46,7 +46,8 @@ class Question:
         self._signs = [each for each in vocab.SIGNS if each.within(self._asked)][:1]
         self._is_pointed = self._topic == "mind" or bool(self._signs)
         self._names = names_in(item)
-        self._subjects = self._names.intersection(self._asked)
+        # In "Where will Al meet Bo?" it is not Bo's mind.
+        self._subjects = self._names & set(self._asked[:-1]) or self._names & set(self._asked)
         self._answer = stems(item.answer)
         self._given = stems(item.question) - self._answer
         self._wanted = self._answer - stems(question)
@@ -93,7 +94,9 @@ class Question:
         """Best is what the person asked about will do or thinks, in the question's own sense."""
         said, its_topic, names_a_thing = _words(claim), _topic(claim), self._names_a_thing(claim)
         overrules = claim[0].turns or claim[0].role == "conclusion"
-        is_elliptic = overrules and names_a_thing and not its_topic  # "..., so the tin."
+        nouns = (t for t in terms(claim) if t.neighbours[0] not in self._names | PRONOUNS)
+        points = not self._things.isdisjoint(stems(nouns))
+        is_elliptic = overrules and points and not its_topic  # "..., so the tin."
         is_theirs = any(word.removesuffix("'s") in self._subjects for word in said[:2])
         return (
             its_topic == "mind" or is_elliptic,

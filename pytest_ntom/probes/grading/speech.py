@@ -7,6 +7,7 @@ from itertools import pairwise, takewhile
 
 from pytest_ntom.core.items import Item
 from pytest_ntom.probes.grading.terms import (
+    PRONOUNS,
     SAYING,
     Term,
     names_in,
@@ -15,8 +16,8 @@ from pytest_ntom.probes.grading.terms import (
     terms,
     without,
 )
-from pytest_ntom.probes.reading.clauses import Clause
-from pytest_ntom.probes.reading.text import words
+from pytest_ntom.probes.reading.clauses import Clause, topic
+from pytest_ntom.probes.reading.text import texts, words
 from pytest_ntom.probes.reading.vocabulary import Phrases
 
 _REPROACH = Phrases("should not|never have")
@@ -37,7 +38,8 @@ def gives_speech(passage: str, parts: Sequence[Clause], item: Item) -> bool:
     if speaker and speakers and speaker[0] not in speakers:
         return False
     quoted = parse(". ".join(pieces[1::2]))
-    for candidate in (quoted, list(map(_without_reproach, parts))):
+    reported = parse(passage.partition(" that ")[2]) if _only_reports(parts) else []
+    for candidate in (quoted, reported, list(map(_without_reproach, parts))):
         said = without(terms(candidate), known - stems(expected))
         # A negation reaches further in one wording than in another, so it only has to be there.
         negated = any(term.denied for term in said) and any(term.denied for term in expected)
@@ -54,6 +56,12 @@ def gives_speech(passage: str, parts: Sequence[Clause], item: Item) -> bool:
         if shared and enough and len(stray) <= max(len(shared) - 1, 2) and not is_changed:
             return True
     return False
+
+
+def _only_reports(parts: Sequence[Clause]) -> bool:
+    """Whether it opens as "She let slip that" does, with a way of saying that denies nothing."""
+    opening = texts(parts[0].affirmed[:5]) if len(parts) == 1 else []
+    return "that" in opening[2:] and opening[0] in PRONOUNS and topic(opening[:2]) != "mind"
 
 
 def _without_reproach(clause: Clause) -> Clause:

@@ -218,7 +218,8 @@ def _spans(words: list[str]) -> Iterator[tuple[int, int, Role]]:
     while at < len(words):
         is_pause = words[at] in PAUSES
         length, opener = max((phrases.at(words, at), name) for name, phrases in _OPENERS.items())
-        if vocab.NO_CONDITION.at(words, at) or vocab.EXCLUDING.at(words, max(at - 1, 0)):
+        is_idiom = vocab.EXCLUDING.at(words, max(at - 1, 0)) or words[at - 1 : at] == ["far"]
+        if vocab.NO_CONDITION.at(words, at) or is_idiom:
             length = 0
         if (is_pause or length) and at > start:
             yield start, at, role

@@ -16,6 +16,7 @@ def heads(parts: Sequence[Clause]) -> list[Clause]:
     for clause in parts:
         opens_line |= "\n" in clause.before
         is_entry = clause.opens_sentence and clause.closer in ")?"  # "(a) No. (b) Yes."
+        is_entry |= clause.before == [";"] and bool(found) and clause.closer == found[-1].closer
         if (opens_line or is_entry) and clause.alone:
             found.append(clause)
         opens_line &= is_filler(clause)

@@ -66,6 +66,16 @@ _SPELT_OUT = (
     | dict.fromkeys("✓✔✅", "- correct -")
     | dict.fromkeys("✗✘❌", "- wrong -")
 )
+# The vocabulary is in simplified Chinese. These are the traditional forms of its characters.
+_SIMPLIFIED = dict(
+    zip(
+        "與個為於們會則協實對儘並應開當總戶擇斷無顯來沒現"
+        "確終結綜雖見覺認讓論該誤較過還這適選錯問際項題",
+        "与个为于们会则协实对尽并应开当总户择断无显来没现"
+        "确终结综虽见觉认让论该误较过还这适选错问际项题",
+        strict=True,
+    )
+)
 _CONTRACTIONS = {
     "n't": "not",
     "'ll": "will",
@@ -151,7 +161,8 @@ def base_form(word: str) -> str:
 
 def _folded(word: str) -> str:
     """Turkish has an i with a dot and one without, whose capitals case folding mixes up."""
-    return word.replace("İ", "i").casefold().replace("\u0131", "i").removesuffix(".")
+    folded = word.replace("İ", "i").casefold().replace("\u0131", "i").removesuffix(".")
+    return _SIMPLIFIED.get(folded, folded)
 
 
 def _spelt_out(word: str) -> list[str]:

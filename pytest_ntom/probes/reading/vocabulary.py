@@ -89,7 +89,7 @@ REASON = Phrases(
 CONCLUSION = Phrases(
     "so|therefore|thus|hence|consequently|overall|ultimately, in? conclusion|summary, "
     "on balance, "
-    "所以|因此|因而|综上|综上所述|总之|结论|可见"
+    "所以|因此|因而|综上|综上所述|总之|总而言之|结论|可见"
 )
 TURN = Phrases(
     "but|however|yet|sondern|sino|mais|但|但是|而是|不过|然而, "
@@ -136,7 +136,7 @@ RIGHT = Phrases(
 )
 VERB = Phrases(
     "is|are|was|remains|seems|appears|does|can|would, would|should|must|will|can be, "
-    "has|seems|appears to be, es|est|ist|lautet|è|é, 应|应该? 是|为, 就是|為|は|은"
+    "has|seems|appears to be, es|est|ist|lautet|è|é, 应|应该? 是|为, 就是|は|은"
 )
 BEFORE_A_VERDICT = Phrases(
     "the|a|also|clearly|therefore|thus|indeed|definitely|exactly|也|都|均|可|才|显然"
@@ -214,7 +214,9 @@ NEXT_PROBLEM = Phrases("question|q|context|story|premise|问题|故事 :")
 
 # What a clause or a question is about. The first that fits counts.
 TOPICS = {
-    "mind": Phrases(f"{_SEEKS}|{_BELIEVES}|will|would|belief, 会|找|认为|以为|觉得|相信"),
+    "mind": Phrases(
+        f"{_SEEKS}|{_BELIEVES}|will|would|belief, as far as, 会|找|认为|以为|觉得|相信"
+    ),
     "move": Phrases("move|moved|moves|moving|transferred|relocated|移"),
     "past": Phrases(
         "was|were|had|put|puts|placed|places|left|leaves|hid|hides|kept|keeps|started|starts|began|begins"
