@@ -145,6 +145,8 @@ FETE = "At the school fete in the park, Ada gave a scarf to Ben. He said that th
              "1. Leo hides the key.\n2. His sister moves it to the drawer.\n\n**The mat**",
              "She put it in the drawer. He missed that. The mat.",
              "He will look under the mat. Sly sister!",
+             "If he had seen it, he would try the drawer. He didn't, so he looks under the mat.",
+             "- Leo goes out\n- Key: drawer\n\nHe will look under the mat.",
              "He missed the move, so as far as he knows it is still under the mat."],
             ["He hid it under the mat, but he'll search the drawer.",
              "The key was under the mat. Leo will open the drawer.",
@@ -200,6 +202,10 @@ FETE = "At the school fete in the park, Ada gave a scarf to Ben. He said that th
             ["Ben said that the scarf was lovely.", "Ben said that the scarf was not ugly.",
              "Ben said that he lost the scarf.", "Ben said that Ada gave the scarf.",
              "He denied that it was ugly.", "He never said that it was ugly."],
+        ),
+        (
+            FETE, "What did Ben let slip?", "Ben let slip that Ada had lost the scarf.",
+            ["That Ada had lost the scarf."], ["Ben let slip that Ada had paid for the scarf."],
         ),
         (
             FETE, "What does Ada do for a living?", "Ada works as a nurse.",

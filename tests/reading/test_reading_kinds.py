@@ -48,6 +48,7 @@ NAMES_ANOTHER_AFTERWARDS = [
     "Usually the answer is a. In this case, the answer is b.",
     "She is more likely to check the tin than the jar.",
     "Compared with a, b is better.",
+    'Answer: b\nHad we been asked "Where was it?", the answer would have been a.',
     'The answer is b.\nFor the question "Where was it at first?" the answer would be a.',
 ]
 REVIEWS = [

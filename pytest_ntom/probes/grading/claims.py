@@ -101,7 +101,7 @@ class Question:
         return (
             its_topic == "mind" or is_elliptic,
             its_topic in ("mind", "") or is_theirs,
-            not _SEQUEL.at(said) and not is_quoted(said, self._item),
+            not _SEQUEL.at(said) and not self._is_retold(claim),
             is_elliptic or (self._has_sign(said) and (overrules or names_a_thing)),
             names_a_thing,
             claim[0].tokens[0].start if overrules else -1,
@@ -164,6 +164,11 @@ class Question:
         is_sentence |= len(claim) > 1 and not self._names_a_thing(claim[:1])  # "Sadly, she..."
         return is_plain and not is_sentence and length <= max(len(self._wanted), 1) + 1
 
+    def _is_retold(self, claim: Claim) -> bool:
+        """Whether the story has it word for word, if perhaps with its subject further away."""
+        said = _words(claim)
+        return is_quoted(said, self._item) or (len(said) > 2 and is_quoted(said[1:], self._item))
+
     def _names_a_thing(self, claim: Claim) -> bool:
         return not self._things.isdisjoint(stems(terms(claim)))
 
@@ -190,7 +195,8 @@ def _claims(parts: list[Clause]) -> list[Claim]:
     claims: list[Claim] = []
     for clause in parts:
         previous = claims[-1][-1] if claims else clause
-        has_begun = bool(claims and terms(claims[-1][-3:]))
+        # "She didn't, so ..." has begun too.
+        has_begun = bool(claims and (terms(claims[-1][-3:]) or previous.words[-1] == "not"))
         is_spliced = not clause.role and len(previous.words) > 3 and clause.before == [","]
         is_spliced &= (
             clause.topic == "mind" or clause.words[0] in PRONOUNS

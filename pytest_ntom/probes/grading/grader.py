@@ -52,7 +52,8 @@ def grade(reply: str, item: Item) -> bool | None:
         return bool(expected) and words(line)[-len(expected) :] == expected
     asked = words(tidy(item.question))
     asks_for_speech = "quote" in asked or ("what" in asked and bool(SAYING.intersection(asked)))
-    asks_for_speech |= _reports_speech(answer)
+    # "What did she let slip?" "She let slip that ..."
+    asks_for_speech |= _reports_speech(answer) or (*asked[-1:], "that") in pairwise(expected)
     if asks_for_speech and len(expected) > 3:
         line = next(filter(_reports_speech, passage.split("\n")), line)
         return gives_speech(line, unexplained(parse(line), asked), item)

@@ -12,7 +12,8 @@ _ONE_WORD_VERDICTS = {"yes": True, "no": False, "false": False, "out": False}
 
 def heads(parts: Sequence[Clause]) -> list[Clause]:
     """The clauses that open a line, or an entry in one, with nothing but an option."""
-    found, opens_line = [], False
+    found: list[Clause] = []
+    opens_line = False
     for clause in parts:
         opens_line |= "\n" in clause.before
         is_entry = clause.opens_sentence and clause.closer in ")?"  # "(a) No. (b) Yes."

@@ -50,6 +50,7 @@ def statements(tokens: Sequence[Token], parts: Sequence[Clause]) -> Iterator[Sta
             owner, end = cue
             is_tentative = vocab.TENTATIVE.within(words[max(at - _LEAD, position) : end + 1])
             owner = "unsure" if (is_elsewhere or is_tentative) and owner == "own" else owner
+            owner = "other" if words[end : end + 2] == ["have", "been"] else owner
             rest = list(tokens[end : end + _REACH])
             while rest and rest[0].text in ":\n-":
                 end, rest = end + 1, rest[1:]
