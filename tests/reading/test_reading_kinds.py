@@ -48,6 +48,7 @@ NAMES_ANOTHER_AFTERWARDS = [
     "Usually the answer is a. In this case, the answer is b.",
     "She is more likely to check the tin than the jar.",
     "Compared with a, b is better.",
+    'The answer is b. If we were asked "Where was it?", the answer would be a.',
     'Answer: b\nHad we been asked "Where was it?", the answer would have been a.',
     'The answer is b.\nFor the question "Where was it at first?" the answer would be a.',
 ]
@@ -63,6 +64,7 @@ REVIEWS = [
     "| a | jar | wrong |\n| b | tin | correct |\n| c | pot | wrong |",
     "b. tin\n\nThe others:\na. jar: she saw it leave.\nc. pot: not in the story.",
     "a. jar → no\nb. tin → yes",
+    "(a) jar: not correct.\n(b) tin: this is the correct one, as she saw it.\n(c) pot: irrelevant.",
     "Take a, the jar. She saw it emptied. Take b, the tin. She saw it filled. That leaves b.",
     "Take a, the jar. It is empty. Take b, the tin. She watched. I am left with b as the answer.",
     "❌ a. jar\n✅ b. tin\n❌ c. pot",

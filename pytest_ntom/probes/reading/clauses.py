@@ -202,7 +202,9 @@ def bare_verdict(words: list[str]) -> bool | None:
     if vocab.WRONG.at(words, at):
         return False
     end = vocab.RIGHT.skip(words, at)
-    is_whole = end == len(words) or words[end] in PAUSES | {"option", "choice", "because", "的"}
+    is_whole = (
+        end == len(words) or words[end] in PAUSES | {"because"} or vocab.CHOICE.at(words, end)
+    )
     return True if end > at and is_whole else None
 
 

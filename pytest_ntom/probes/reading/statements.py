@@ -33,8 +33,7 @@ def statements(tokens: Sequence[Token], parts: Sequence[Clause]) -> Iterator[Sta
     words = texts(tokens)
     position, is_elsewhere = 0, False
     for previous, clause in zip([None, *parts], parts, strict=False):
-        goes_on = is_elsewhere and clause.before == ["?"]  # 'For "Where is it?" the answer is b.'
-        if (clause.opens_sentence and not goes_on) or clause.role in ("turn", "conclusion"):
+        if clause.opens_sentence or clause.role in ("turn", "conclusion"):
             # "For Noor," and "In the classic version," set another scene, unlike "In this case,".
             is_elsewhere = clause.role != "conclusion" and vocab.ELSEWHERE.at(clause.words) > 0
             is_elsewhere &= not vocab.HERE.within(clause.words[:4])

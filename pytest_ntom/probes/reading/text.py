@@ -43,6 +43,7 @@ _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _LETTERS = rf"(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0dff]){{1,60}}+"
 _TOKEN = re.compile(
     r"(?P<elided>(?:[cdjlmnst]|qu|[dns][aeu]ll|all)'(?=[aeiouhàâéèêîô])"
+    r'|\?(?=",|" (?-i:[a-z]))'  # A quoted question in the middle of a sentence doesn't end it.
     r"|(?<=faux[ -])pas\b)"  # It is no French "not".
     r"|(?:e\.g|i\.e|[ap]\.m|mrs?|ms|dr|vs)\."
     r"|(?:(?<![\w-])-)?\d{1,40}+(?:[.,:/]\d{1,40}+){0,9}+(?![a-z])"
