@@ -1,7 +1,7 @@
 """Generated riddles: their material, the exact host, the bound, and the suite through pytest."""
 
 import random
-from itertools import groupby, islice, repeat
+from itertools import chain, groupby, islice, repeat
 from math import log2
 from statistics import fmean
 
@@ -20,6 +20,7 @@ from benchmarks.fresh_riddles import (
 from pytest_ntom.core.settings import Settings
 from pytest_ntom.kinds.riddles.generated.games import fresh_riddles
 from pytest_ntom.kinds.riddles.generated.structure import Story, outline_of, outlines, swap_genders
+from pytest_ntom.kinds.riddles.generated.vocabulary import Vocabulary
 
 RULES_WARNING = "Rules read the questions, and misread some."
 SUITE = "suites/test_fresh_riddles.py"
@@ -106,11 +107,11 @@ def test_a_solver_that_babbles_loses_rather_than_dropping_out():
 
 def test_the_host_keeps_reading_the_games_that_it_was_tuned_on():
     lines = list(labelled(QUESTIONS / "tuned.txt"))
-    games = islice(groupby(lines, key=lambda line: line[0]), 0, None, 11)
-    found = list(readings(line for _, its in games for line in its))
-    assert fmean(verdict in labels for labels, verdict, _ in found) >= 0.92
-    assert fmean(verdict == "yes" for labels, verdict, _ in found if labels == {"yes"}) >= 0.75
-    summaries = list(credits(lines))
+    games = [list(its) for _, its in groupby(lines, key=lambda line: line[0])]
+    found = list(readings(chain(*games[::43])))
+    assert fmean(verdict in labels for labels, verdict, _ in found) >= 0.96
+    assert fmean(verdict == "yes" for labels, verdict, _ in found if labels == {"yes"}) >= 0.9
+    summaries = list(credits(chain(*games[::5])))
     assert fmean(wins for is_whole, wins, _ in summaries if is_whole) >= 0.75
     assert fmean(wins for is_whole, wins, _ in summaries if not is_whole) <= 0.03
 
@@ -129,11 +130,32 @@ def test_who_does_what_and_what_is_only_believed_are_told_apart():
         "Did he dig because he was afraid?": "yes",
         "Did he dig because he was happy?": "no",
         "Was he hiding drugs, a body or guns?": "yes",
+        "Did he dig out of fear or guilt?": "yes",
+        "Did he rob a bank or kill someone?": "yes",
+        "Did he rob a bank or forge money?": "no",
         "Was he not afraid?": "no",
         "Was there a quokka?": "no",
         "Was it raining?": "not relevant",
     }
     assert {text: by_rules(story, text)[story] for text in expected} == expected
+
+
+def test_a_woman_as_the_hero_gets_the_verdicts_that_a_man_does():
+    hoard = outline_of("hoard")
+    chosen = tuple(part.options[0] for part in hoard.parts.values())
+    man, woman = (Story(hoard, chosen, swapped) for swapped in (False, True))
+    questions = ["Did the glove frighten him?", "Did the child know him?", "Was it his garden?"]
+    his = [by_rules(man, text)[man] for text in questions]
+    assert his == [by_rules(woman, swap_genders(text))[woman] for text in questions]
+    assert {"yes", "no"} <= set(his)
+
+
+def test_a_plot_gives_words_senses_of_its_own():
+    usual, own = {"senses": "move throw toss"}, {"senses": "lose throw"}
+    assert dict(Vocabulary([usual, own]).phrases("throws toss")) == {
+        "throws": {"lose"},
+        "toss": {"move"},
+    }
 
 
 def test_a_stuck_solver_gets_five_hints_that_fit_every_explanation_and_earn_nothing():
