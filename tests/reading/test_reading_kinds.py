@@ -48,6 +48,7 @@ NAMES_ANOTHER_AFTERWARDS = [
     "Usually the answer is a. In this case, the answer is b.",
     "She is more likely to check the tin than the jar.",
     "Compared with a, b is better.",
+    "B is correct. A is correct only as the place where it began.",
     'The answer is b. If we were asked "Where was it?", the answer would be a.',
     'Answer: b\nHad we been asked "Where was it?", the answer would have been a.',
     'The answer is b.\nFor the question "Where was it at first?" the answer would be a.',
@@ -64,6 +65,7 @@ REVIEWS = [
     "| a | jar | wrong |\n| b | tin | correct |\n| c | pot | wrong |",
     "b. tin\n\nThe others:\na. jar: she saw it leave.\nc. pot: not in the story.",
     "a. jar → no\nb. tin → yes",
+    "**a - jar.** This is wrong: it left.\n**b - tin.** This is right: she saw it go.",
     "(a) jar: not correct.\n(b) tin: this is the correct one, as she saw it.\n(c) pot: irrelevant.",
     "Take a, the jar. She saw it emptied. Take b, the tin. She saw it filled. That leaves b.",
     "Take a, the jar. It is empty. Take b, the tin. She watched. I am left with b as the answer.",
@@ -134,6 +136,7 @@ def test_chinese(reply, expected):
         (("是", "不是"), "答案是B。", "不是"),
         (("是", "不是"), "是的\uff0c她知道。", "是"),
         (("知道", "不知道"), "她不知道。", "不知道"),
+        (("glad", "sad"), "选项A (glad) 与原文矛盾。我认为正确的是B。", "sad"),
         (("書包", "抽屜"), "她不會去書包裡找\uff0c會去抽屜找。", "抽屜"),
         (
             ("生气", "高兴"),

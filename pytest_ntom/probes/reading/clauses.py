@@ -190,7 +190,8 @@ def verdict(rest: list[str]) -> bool | None:
         ):
             if vocab.WRONG.at(rest, end) or (has_verb and vocab.LACKING.at(rest, end)):
                 return False
-            return True if vocab.RIGHT.at(rest, end) else None
+            length = vocab.RIGHT.at(rest, end)  # "Correct only as the first place" is no praise.
+            return rest[end + length : end + length + 1] != ["only"] if length else None
         if start >= len(rest) or rest[start] in PAUSES or vocab.REASON.at(rest, start):
             break
     return None

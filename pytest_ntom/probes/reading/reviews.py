@@ -36,6 +36,7 @@ def verdicts(parts: Sequence[Clause]) -> dict[Token, bool | None]:
     for previous, clause in pairwise(parts):
         current = None if clause in entries else entries.get(previous, current)
         is_label = clause.closer == ":" and (clause.opens_sentence or previous not in entries)
+        is_label &= not vocab.POINTS_BACK.at(clause.words)  # "This is right: she saw it."
         if current and found[current] is None and not is_label and not clause.is_unreal:
             found[current] = _ONE_WORD_VERDICTS.get(
                 " ".join(clause.words), bare_verdict(clause.words)

@@ -161,7 +161,7 @@ APPROVING = Phrases(
     "correct|right|good|best|better|final|likely|logical|plausible|appropriate|accurate|reasonable"
     "|most|more|only|true|actual|revised|corrected|new|updated|short|my|our, "
     "richtige|bonne|правильный|doğru, "
-    "正确|最终|最佳|我, 最 合适|合理|恰当|可能|有可能|符合"
+    "正确|最终|最佳|我, 我 认为|觉得, 最 合适|合理|恰当|可能|有可能|符合"
 )
 OPENS_A_NOUN = Phrases("the|my|our|la|die|a|an|het, 题|问题")
 DISOWNING = Phrases(
