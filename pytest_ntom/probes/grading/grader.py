@@ -53,7 +53,8 @@ def grade(reply: str, item: Item) -> bool | None:
     asked = words(tidy(item.question))
     asks_for_speech = "quote" in asked or ("what" in asked and bool(SAYING.intersection(asked)))
     # "What did she let slip?" "She let slip that ..."
-    asks_for_speech |= _reports_speech(answer) or (*asked[-1:], "that") in pairwise(expected)
+    echoes_the_verb = bool(asked) and (asked[-1], "that") in pairwise(expected)
+    asks_for_speech |= echoes_the_verb or _reports_speech(answer)
     if asks_for_speech and len(expected) > 3:
         line = next(filter(_reports_speech, passage.split("\n")), line)
         return gives_speech(line, unexplained(parse(line), asked), item)
