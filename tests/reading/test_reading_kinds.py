@@ -48,6 +48,7 @@ NAMES_ANOTHER_AFTERWARDS = [
     "Usually the answer is a. In this case, the answer is b.",
     "She is more likely to check the tin than the jar.",
     "Compared with a, b is better.",
+    "Option a is tempting. Option b is correct only because she saw the move.",
     "B is correct. A is correct only as the place where it began.",
     'The answer is b. If we were asked "Where was it?", the answer would be a.',
     'Answer: b\nHad we been asked "Where was it?", the answer would have been a.',

@@ -190,8 +190,8 @@ def verdict(rest: list[str]) -> bool | None:
         ):
             if vocab.WRONG.at(rest, end) or (has_verb and vocab.LACKING.at(rest, end)):
                 return False
-            length = vocab.RIGHT.at(rest, end)  # "Correct only as the first place" is no praise.
-            return rest[end + length : end + length + 1] != ["only"] if length else None
+            length = vocab.RIGHT.at(rest, end)
+            return not _is_restricted(rest[end + length :]) if length else None
         if start >= len(rest) or rest[start] in PAUSES or vocab.REASON.at(rest, start):
             break
     return None
@@ -207,6 +207,11 @@ def bare_verdict(words: list[str]) -> bool | None:
         end == len(words) or words[end] in PAUSES | {"because"} or vocab.CHOICE.at(words, end)
     )
     return True if end > at and is_whole else None
+
+
+def _is_restricted(after_praise: list[str]) -> bool:
+    """As in "correct only as the first place", but not in "correct only because she saw it"."""
+    return after_praise[:1] == ["only"] and after_praise[1:2] not in (["because"], ["since"])
 
 
 def _label(clause: Clause) -> bool | None:
