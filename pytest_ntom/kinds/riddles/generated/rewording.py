@@ -54,6 +54,6 @@ def questions_in(text: str) -> list[str]:
 
 
 def plainly(text: str) -> str:
-    """With "not" for each way to deny."""
+    """With "not" for each way to deny, and one form for the past and for "prevent"."""
     plain = _UNDOING.sub(lambda found: _UNDONE[found[0]], _PERFECT.sub("did", text.lower()))
     return _KEEP_FROM.sub("prevent", _OTHER_THAN.sub("not ", plain))

@@ -52,8 +52,8 @@ class Truths:
                 for head, tails in _cuts(row):
                     if stories := true(head):
                         known[row] |= stories & frozenset().union(*map(true, tails))
-                if not known[row] and (positive := _without_not(row)) and self._possible(positive):
-                    granted = _before_denial(row)
+                granted, positive = ((), ()) if known[row] else _denial(row)
+                if positive and self._possible(positive):
                     known[row] = (true(granted) if granted else self._all) - true(positive)
             return known[row]
 
@@ -93,24 +93,20 @@ def _with_of(row: Row) -> Row:
     return (*start, owned._replace(lead=owner.lead), after)
 
 
-def _without_not(row: Row) -> Row:
-    """Empty if the row is no denial. A later "not", as in "Did he hope that nobody would come?",
-    is part of what is meant."""
+def _denial(row: Row) -> tuple[Row, Row]:
+    """What its "not" leaves standing, as "he posed as a man" in "... who was not afraid", and the
+    row without it. Both are empty if the row is no denial: a "not" as late as in "Did he hope that
+    nobody would come?" is part of what is meant."""
     for index, term in enumerate(row[:-1]):
         if index and (term.is_attitude or term.lead & (JOINTS | _PURPOSE)):
             break
         if term.senses == {"not"}:
-            following = row[index + 1]
+            before, following = row[:index], row[index + 1]
+            is_clause = len(firm(before)) > 2 or (index > 1 and term.lead & RELATIVE)
             lead = following.lead | term.lead | (set() if index else {"it"})
-            return (*row[:index], following._replace(lead=lead), *row[index + 2 :])
-    return ()
-
-
-def _before_denial(row: Row) -> Row:
-    """What a late "not" leaves standing: "he posed as a man" in "... who was not afraid"."""
-    at = next(index for index, term in enumerate(row) if term.senses == {"not"})
-    is_clause = len(firm(row[:at])) > 2 or (at > 1 and row[at].lead & RELATIVE)
-    return row[:at] if is_clause else ()
+            positive = (*before, following._replace(lead=lead), *row[index + 2 :])
+            return before if is_clause else (), positive
+    return (), ()
 
 
 def _cuts(row: Row) -> Iterator[Cut]:

@@ -15,7 +15,6 @@ Senses = frozenset[str]
 Phrase = tuple[str, Senses]
 
 _WORD = re.compile(r"'[a-z]+|[^\W_]+|[,;:]")
-_OWNER = re.compile(r"(?<=[a-z])'")
 _DERIVED = re.compile(r"(?<=[a-z]{4})(?:ers?|est)$")  # The stemmer leaves "watcher" as it is.
 _LONGEST_PHRASE = 5
 
@@ -34,11 +33,7 @@ class Vocabulary:
         alone = (*apart, *self.incidental, *dict(kinds), *self._above)
         self._exact = {word: frozenset([word]) for word in alone}
         for glossary in glossaries:
-            lines = list(
-                filter(
-                    None, map(str.split, _OWNER.sub("_'", glossary.get("senses", "")).splitlines())
-                )
-            )
+            lines = list(filter(None, map(str.split, glossary.get("senses", "").splitlines())))
             self._names.update(name for name, *_ in lines)
             listed = _inverted((line[0], line) for line in lines)
             listed |= dict.fromkeys((*glossary.get("ignored", "").split(), *",;:"), frozenset())
